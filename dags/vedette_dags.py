@@ -1,0 +1,1 @@
+"""Vedette's Airflow DAGs."""

@@ -1,0 +1,1 @@
+"""Readers, what they were sent, and translations."""
