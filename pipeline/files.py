@@ -1,10 +1,14 @@
-"""Files that users bring."""
+"""Files that users bring, and files that they ask for."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import chardet
 
-from pipeline.errors import UsageError
+from pipeline.errors import UsageError, VedetteError
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -24,3 +28,21 @@ def read_text(path: Path, limit_mb: int) -> str:
         return content.decode(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8")
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not a text file. Save it as UTF-8 text.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Writes a file whole or not at all, so that a failure leaves the earlier one as it was."""
+    is_stream = path.exists() and not path.is_file()
+    target = path if is_stream else path.resolve()
+    draft = target if is_stream else target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if not is_stream:
+            draft.replace(target)
+    except OSError as error:
+        raise VedetteError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        if not is_stream:
+            draft.unlink(missing_ok=True)

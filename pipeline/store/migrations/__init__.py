@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pipeline.store.database import Database
 
+HEAD = "0001"
+
 
 def bring_up_to_date(database: "Database") -> None:
     # Until the first migration is frozen: creates whichever tables are missing.

@@ -1,0 +1,86 @@
+"""`import`: items and labels from a user's file, all or nothing."""
+
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from pipeline.errors import UsageError
+from pipeline.exchange import cells
+from pipeline.exchange.tables import Record, read_records
+from pipeline.home import Home
+from pipeline.links import link_hash
+from pipeline.runs import Run, recording
+from pipeline.store import exchange, labels
+from pipeline.store.labels import IMPORT_AUTHOR, Verdict
+
+MOST_ROWS = 500_000
+FAULTS_SHOWN = 10
+
+
+class Row(NamedTuple):
+    url: str
+    link_hash: int
+    title: str
+    text: str
+    stated_language: str | None
+    published: datetime | None
+    relevant: bool | None
+
+
+def import_file(home: Home, path: Path, day_first: bool | None = None) -> Run:
+    rows = read_rows(path, home.settings.timezone, day_first)
+    with recording(home, "import") as run, home.db.lock("import"), home.db.write() as connection:
+        item_ids = exchange.items_by_link(connection, list({row.link_hash for row in rows}))
+        new: dict[int, Row] = {}
+        for row in rows:
+            if row.link_hash not in item_ids:
+                new.setdefault(row.link_hash, row)
+        added = exchange.add_imported(connection, [row._asdict() for row in new.values()])
+        item_ids |= {link: [item_id] for link, item_id in zip(new, added, strict=True)}
+        verdicts = {
+            item_id: Verdict.RELEVANT if row.relevant else Verdict.NOT_RELEVANT
+            for row in rows
+            if row.relevant is not None
+            for item_id in item_ids[row.link_hash]
+        }
+        for vote in labels.votes(connection, list(verdicts)):
+            if vote.author == IMPORT_AUTHOR and verdicts[vote.item_id] == vote.verdict:
+                del verdicts[vote.item_id]
+        labels.add(connection, IMPORT_AUTHOR, verdicts.items())
+        run.counts.update(rows=len(rows), new_items=len(new), new_labels=len(verdicts))
+    return run
+
+
+def read_rows(path: Path, zone: ZoneInfo, day_first: bool | None) -> list[Row]:
+    records = list(islice(read_records(path), MOST_ROWS + 1))
+    if len(records) > MOST_ROWS:
+        raise UsageError(f"{path.name} has more than the limit of {MOST_ROWS:,} rows. Split it.")
+    if day_first is None:
+        day_first = cells.day_comes_first(record.cells.get("published") for record in records)
+    rows, faults = [], []
+    for record in records:
+        try:
+            rows.append(_row(record, zone, day_first))
+        except ValueError as error:
+            faults.append(f"{record.place}: {error}.")
+            if len(faults) == FAULTS_SHOWN:
+                break
+    if faults:
+        raise UsageError("\n  ".join([f"Nothing was imported from {path.name}:", *faults]))
+    return rows
+
+
+def _row(record: Record, zone: ZoneInfo, day_first: bool | None) -> Row:
+    cell = record.cells.get
+    url = cells.url(cell("url"))
+    return Row(
+        url=url,
+        link_hash=link_hash(url),
+        title=" ".join(cells.text(cell("title")).split()),
+        text=cells.text(cell("text")),
+        stated_language=cells.language(cell("language")),
+        published=cells.moment(cell("published"), zone, day_first),
+        relevant=cells.label(cell("relevant")),
+    )
