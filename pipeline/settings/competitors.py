@@ -1,6 +1,7 @@
 """[[competitors]]"""
 
 from pipeline.settings.section import Section, Text
+from scrapers.source import Url
 
 
 class Competitor(Section):
@@ -9,7 +10,7 @@ class Competitor(Section):
     exclude: list[Text] = []
     require: list[Text] = []
     exact_case: bool | None = None  # default: for names in capitals, such as SAP
-    website: Text | None = None
+    website: Url | None = None
     mastodon: Text | None = None
     bluesky: Text | None = None
     x: Text | None = None

@@ -1,0 +1,41 @@
+"""Each source's state, and the record of its attempts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, distinct, func, insert, select
+
+from pipeline.store.database import upsert
+from pipeline.store.tables.collected import attempts, sources
+
+
+def states(connection: Connection) -> dict[str, Row[Any]]:
+    """Without what the sources remember, which can be large."""
+    columns = (column for column in sources.c if column.name not in ("memory", "validators"))
+    return {row.name: row for row in connection.execute(select(*columns))}
+
+
+def remembered(connection: Connection, name: str) -> Row[Any]:
+    return connection.execute(select(sources.c.memory, sources.c.validators).where(sources.c.name == name)).one()
+
+
+def record_attempt(connection: Connection, row: dict[str, Any], new_items: int) -> None:
+    upsert(connection, sources, [row])
+    attempt = {"source": row["name"], "at": row["last_tried"], "ok": row["state"] == "ok", "new_items": new_items}
+    connection.execute(insert(attempts), attempt)
+
+
+def activity(connection: Connection, since: datetime) -> Sequence[Row[Any]]:
+    """For each source: on how many days it brought something, the first and last such time, and how many items."""
+    return connection.execute(
+        select(
+            attempts.c.source,
+            func.count(distinct(func.date(attempts.c.at))).label("days"),
+            func.min(attempts.c.at).label("first"),
+            func.max(attempts.c.at).label("last"),
+            func.sum(attempts.c.new_items).label("new_items"),
+        )
+        .where(attempts.c.at >= since, attempts.c.new_items > 0)
+        .group_by(attempts.c.source)
+    ).all()

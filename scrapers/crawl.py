@@ -1,0 +1,51 @@
+"""The crawl's process. It takes a plan and then orders over a socket, and ends when its parent hangs up."""
+
+import asyncio
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from scrapers.workers import Workers
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")  # libraries' warnings quote pages and addresses
+    parent = Connection(int(sys.argv[1]))
+    workers = Workers()  # forked before there is a thread or an event loop
+
+    from scrapy.crawler import AsyncCrawlerProcess
+
+    from scrapers.spider import SETTINGS, CrawlSpider
+
+    def listen(take: Callable[[Any], None]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def until_hang_up() -> None:
+            with suppress(EOFError, OSError):
+                while True:
+                    loop.call_soon_threadsafe(take, parent.recv())
+            workers.kill()
+            os._exit(0)
+
+        threading.Thread(target=until_hang_up, daemon=True).start()
+
+    def answer(result: Any) -> None:
+        with suppress(OSError):
+            parent.send(result)
+
+    try:
+        plan = parent.recv()
+    except (EOFError, OSError):
+        return
+    process = AsyncCrawlerProcess(SETTINGS)
+    process.crawl(CrawlSpider, plan=plan, workers=workers, listen=listen, answer=answer)
+    process.start(install_signal_handlers=False)
+
+
+if __name__ == "__main__":
+    main()

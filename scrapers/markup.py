@@ -1,0 +1,80 @@
+"""From bytes and HTML to plain text. Libraries load on first use, since source types import this."""
+
+import html
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+BLOCKS = {
+    "address", "article", "aside", "blockquote", "br", "dd", "details", "div", "dl", "dt", "figcaption", "figure",
+    "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre",
+    "section", "summary", "table", "tr", "ul",
+}  # fmt: skip
+UNSEEN = ("script", "style", "template", "svg", "iframe", "noscript")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def decode(body: bytes, content_type: str = "") -> str:
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body, auto_detect_fun=_detect)[1]
+
+
+def _detect(body: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(body, max_bytes=len(body) + 1)["encoding"]
+
+
+def one_line(text: str) -> str:
+    return " ".join(UNPRINTABLE.sub("", text).split())
+
+
+def paragraphs(text: str) -> str:
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
+
+
+def html_to_text(snippet: str | None) -> str:
+    """One line a paragraph."""
+    if "<" not in (snippet := snippet or ""):
+        return paragraphs(html.unescape(snippet))
+    from bs4 import BeautifulSoup, NavigableString, Tag
+
+    pieces, waiting = [], [BeautifulSoup(UNPRINTABLE.sub("", snippet), "lxml")]
+    while waiting:  # not recursive: unclosed tags nest without limit
+        node = waiting.pop()
+        if isinstance(node, Tag):
+            if node.name not in UNSEEN:
+                edge = "\n" if node.name in BLOCKS else " " if node.name in ("td", "th") else ""
+                waiting += [edge, *reversed(node.contents), edge]  # type: ignore[list-item]
+        elif type(node) in (str, NavigableString):
+            pieces.append(node if type(node) is str else node.replace("\n", " "))
+    return paragraphs("".join(pieces))
+
+
+def parse_page(page: str) -> "HtmlElement":
+    import lxml.html
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    return lxml.html.document_fromstring(page.encode("utf-8", "ignore") + b"<p></p>", parser)
+
+
+def page_base(tree: "HtmlElement", url: str) -> str:
+    return absolute(tree.xpath("string(//base/@href)"), url) or url
+
+
+def absolute(link: str | None, base: str = "") -> str | None:
+    """The link as an http(s) address without a password, if it is one."""
+    if not (link := one_line(link or "")):
+        return None
+    try:
+        url = urljoin(base, link) if not link.startswith(("http://", "https://")) else link
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            return None
+    except ValueError:
+        return None
+    return url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)

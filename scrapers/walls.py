@@ -1,0 +1,57 @@
+"""Pages that stand in front of the real one: consent, challenge, sign-in and error pages."""
+
+import re
+from urllib.parse import urlsplit
+
+LONGEST_WALL = 2500  # characters; a longer text has something to say
+
+ADDRESS = re.compile(
+    r"^(consent|guce|login|signin|accounts|myprivacy|captcha)\.|"
+    r"/(consent|cookie-?(consent|wall)|privacy-?(gate|wall)|collectconsent|captcha|challenge|sorry|log-?in|sign-?in)"
+    r"(/|\.\w+$|$)",
+    re.I,
+)
+TITLE = re.compile(
+    r"(just a moment|one moment|attention required|access (to this page has been )?denied|before you continue"
+    r"|are you (a )?(robot|human)|checking your browser|security check(point)?|pardon our interruption|captcha"
+    r"|human verification|verify you are (a )?human|request (rejected|blocked)|(403 )?forbidden|you have been blocked"
+    r"|(error )?(404\W*)?(page )?not found|404|we value your privacy|your privacy choices|cookie (consent|settings)"
+    r"|bevor sie (fortfahren|zu \w+ weitergehen)|zugriff verweigert|seite nicht gefunden|avant de continuer"
+    r"|accès refusé|page introuvable|antes de continuar|acceso denegado|prima di continuare|доступ запрещ[её]н"
+    r"|続行する前に|访问被拒绝|安全验证)( to \w+)?\s*($|[^\w\s])",
+    re.I,
+)
+# What a wall says to its visitor, as opposed to what an article says about walls.
+APPEAL = re.compile(
+    r"(enable|turn on|activate) (javascript|js\b|cookies)|javascript is (disabled|required)|checking your browser"
+    r"|(verify|verifying|confirm|prove) (that )?you(['’]re| are) (a human|human|not a (ro)?bot)|unusual traffic from your"
+    r"|you have been blocked|don['’]t have permission to access|(disable|turn off) (your|any) ad ?blocker|ray id:"
+    r"|not available in your (country|region)|unavailable in most european|incapsula incident"
+    r"|\b(we|our partners|this (web)?site) (also )?uses? cookies|\b(accept|reject) all\b(?! (of|the)\b)"
+    r"|we and our (\d+ )?partners|wir und unsere (\d+ )?partner|nous et nos (\d+ )?partenaires"
+    r"|(wir (verwenden|nutzen)|(verwenden|nutzen) wir) cookies|alle (akzeptieren|ablehnen)|aktivieren sie javascript"
+    r"|nous utilisons des cookies|tout (accepter|refuser)|activer javascript"
+    r"|(utilizamos|usamos) cookies|(aceptar|rechazar) tod[oa]|(aceitar|rejeitar) t[ou]do"
+    r"|(utilizziamo|usiamo) (i )?cookie|(accetta|rifiuta) tutt[oi]|(we|wij) gebruiken cookies|alles accepteren"
+    r"|używamy plików cookie|vi använder (cookies|kakor)|käytämme evästeitä|çerez(ler|leri)? kullanıyoruz"
+    r"|мы используем (файлы )?cookie|вы не робот|включите javascript|نستخدم ملفات تعريف الارتباط"
+    r"|(cookie|クッキー) ?を使用し(て|ます)|javascript ?を有効に|我[们們]使用 ?cookie|请启用 ?javascript|쿠키를 사용합니다",
+    re.I,
+)
+
+
+def is_wall(title: str, text: str) -> bool:
+    if len(text) > LONGEST_WALL * 4:
+        return False
+    appeals = sum(len(line) for line in text.splitlines() if APPEAL.search(line))
+    if TITLE.match(title.strip()) and (appeals or len(text) < LONGEST_WALL / 4):
+        return True
+    return appeals > len(text) * (0.4 if len(text) < LONGEST_WALL else 0.6)
+
+
+def is_detour(asked: str, reached: str) -> bool:
+    """Whether a redirect ended at a wall or at the site's front page."""
+    before, after = urlsplit(asked), urlsplit(reached)
+    if before.path.strip("/") and not after.path.strip("/") and not after.query:
+        return True
+    return bool(ADDRESS.search(after.netloc + after.path)) and not ADDRESS.search(before.netloc + before.path)
