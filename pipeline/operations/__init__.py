@@ -1,0 +1,1 @@
+"""Running unattended: the schedule, Airflow, backups and housekeeping."""
