@@ -23,7 +23,8 @@ ZONES = {
 
 ZONE = re.compile(
     r"(?P<rest>.*\d:\d\d(?:[.,]\d+)?(?: ?[AaPp]\.?[Mm]\.?)?) ?"
-    r"(?:(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: \(.*\)| [A-Z]+)?|\(?(?P<name>[A-Z]{1,4})\)?)"
+    r"(?:(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: \(.*\)| [A-Z]+)?"
+    r"|\(?(?P<name>[A-Z]{1,4})\)?)"
 )
 WEEKDAY = re.compile(r"^[^\d, ]+, ?(?=\d\d?\.?[ -][^\W\d])")  # "mar," is a Tuesday in three languages
 MAIL_DATE = re.compile(r"(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d?):(\d\d)(?::(\d\d))?")

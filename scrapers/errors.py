@@ -1,5 +1,7 @@
 """Why something could not be had, in words for the user. They name hosts, never addresses, which may hold secrets."""
 
+LIMIT_MB = 20  # for one reply, unpacked
+
 
 class Failure(Exception):
     def __init__(self, reason: str, status: int | None = None, wait_seconds: float = 0) -> None:

@@ -62,6 +62,18 @@ def parse_page(page: str) -> "HtmlElement":
     return lxml.html.document_fromstring(page.encode("utf-8", "ignore") + b"<p></p>", parser)
 
 
+def lines_of(element: "HtmlElement") -> list[str]:
+    """The text that a reader sees, one line a block or table row."""
+    from lxml.etree import iterwalk
+
+    pieces = []
+    for event, node in iterwalk(element, events=("start", "end")):
+        pieces.append("\n" if node.tag in BLOCKS else " " if node.tag in ("td", "th") else "")
+        if (event == "start" and node.tag not in UNSEEN) or (event == "end" and node is not element):
+            pieces.append(((node.text if event == "start" else node.tail) or "").replace("\n", " "))
+    return paragraphs("".join(pieces)).splitlines()
+
+
 def page_base(tree: "HtmlElement", url: str) -> str:
     return absolute(tree.xpath("string(//base/@href)"), url) or url
 

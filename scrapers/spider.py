@@ -13,13 +13,12 @@ from scrapy.http import Response
 
 from scrapers.articles import read_article
 from scrapers.entries import tidy
-from scrapers.errors import Blocked, Failure, Refused
+from scrapers.errors import LIMIT_MB, Blocked, Failure, Refused
 from scrapers.messages import ArticleOrder, ArticleResult, Plan, SourceOrder, SourceResult
 from scrapers.source import host_of
 from scrapers.visit import Visit, page_of
 from scrapers.workers import Workers
 
-LIMIT_MB = 20
 TIMEOUT_SECONDS = 45
 SOURCES_AT_ONCE = 48
 ARTICLES_AT_ONCE = 96  # being fetched or read: this is what bounds memory

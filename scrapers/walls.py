@@ -24,8 +24,9 @@ TITLE = re.compile(
 # What a wall says to its visitor, as opposed to what an article says about walls.
 APPEAL = re.compile(
     r"(enable|turn on|activate) (javascript|js\b|cookies)|javascript is (disabled|required)|checking your browser"
-    r"|(verify|verifying|confirm|prove) (that )?you(['’]re| are) (a human|human|not a (ro)?bot)|unusual traffic from your"
-    r"|you have been blocked|don['’]t have permission to access|(disable|turn off) (your|any) ad ?blocker|ray id:"
+    r"|(verify|verifying|confirm|prove) (that )?you(['’]re| are) (a human|human|not a (ro)?bot)"
+    r"|unusual traffic from your|you have been blocked|don['’]t have permission to access"
+    r"|(disable|turn off) (your|any) ad ?blocker|ray id:"
     r"|not available in your (country|region)|unavailable in most european|incapsula incident"
     r"|\b(we|our partners|this (web)?site) (also )?uses? cookies|\b(accept|reject) all\b(?! (of|the)\b)"
     r"|we and our (\d+ )?partners|wir und unsere (\d+ )?partner|nous et nos (\d+ )?partenaires"
@@ -35,7 +36,8 @@ APPEAL = re.compile(
     r"|(utilizziamo|usiamo) (i )?cookie|(accetta|rifiuta) tutt[oi]|(we|wij) gebruiken cookies|alles accepteren"
     r"|używamy plików cookie|vi använder (cookies|kakor)|käytämme evästeitä|çerez(ler|leri)? kullanıyoruz"
     r"|мы используем (файлы )?cookie|вы не робот|включите javascript|نستخدم ملفات تعريف الارتباط"
-    r"|(cookie|クッキー) ?を使用し(て|ます)|javascript ?を有効に|我[们們]使用 ?cookie|请启用 ?javascript|쿠키를 사용합니다",
+    r"|(cookie|クッキー) ?を使用し(て|ます)|javascript ?を有効に|我[们們]使用 ?cookie"
+    r"|请启用 ?javascript|쿠키를 사용합니다",
     re.I,
 )
 
