@@ -57,9 +57,10 @@ def vedette(*words: str) -> Result:
     return Result(process.returncode, json.loads(printed or "{}"), "\n".join(lines))
 
 
-def run_stage(*words: str) -> Result:
+def run_stage(*words: str, carried: dict[str, int] | None = None) -> Result:
     """Leaves the counts, and any error, where the UI shows them and `report` finds them."""
     result, instance = vedette(*words, "--json"), get_current_context()["ti"]
+    result.output |= {name: count + result.output.get(name, 0) for name, count in (carried or {}).items()}
     instance.xcom_push("counts", result.output)
     if result.status:
         instance.xcom_push("error", result.last_lines)
@@ -82,27 +83,36 @@ def plan() -> list[dict[str, Any]]:
     return [{"group": group, "sources": sources} for group, sources in groups.items()]
 
 
-@task(execution_timeout=timedelta(hours=1), map_index_template="{{ label }}")
+@task(
+    execution_timeout=timedelta(hours=1),
+    map_index_template="{{ label }}",
+    doc_md="Fetches what is new from one group of sources. A retry fetches only those that failed.",
+)
 def collect(group: str, sources: list[str]) -> None:
-    """Fetches what is new from one group of sources. A retry fetches only those that failed."""
     show_label(group)
     memory: Any = get_current_context().get("task_state_store")  # older Airflows have none, and retry the group
-    if memory and (failed := memory.get("failed")):
-        sources = failed
-        memory.delete("failed")
-    result = run_stage("collect", *(f"--source={name}" for name in sources))
+    earlier = memory.get("earlier try", {}) if memory else {}
+    if earlier:
+        memory.delete("earlier try")
+    sources = earlier.get("failed") or sources
+    result = run_stage("collect", *(f"--source={name}" for name in sources), carried=earlier.get("found"))
     if result.status == PARTLY_FAILED:
         states = {source["name"]: source["state"] for source in vedette("status", "--json").output.get("sources", ())}
         failed = [name for name in sources if states.get(name) != "ok"]
         show_label(f"{group} (failed: {', '.join(failed)})")
         if memory:
-            memory.set("failed", failed)
+            found = {name: count for name, count in result.output.items() if not name.startswith("sources_")}
+            found["sources"] = found.get("sources", 0) - len(failed)  # the next try counts those
+            memory.set("earlier try", {"failed": failed, "found": found})
     result.checked()
 
 
-@task(execution_timeout=timedelta(hours=4), map_index_template="{{ label }}")
+@task(
+    execution_timeout=timedelta(hours=4),
+    map_index_template="{{ label }}",
+    doc_md="Finds each new item's language, words, meaning, competitors and story. Its tasks claim work as they go.",
+)
 def prepare(share: int) -> None:
-    """Finds each new item's language, words, meaning, competitors and story. Its tasks claim work as they go."""
     show_label(f"share {share}")
     run_stage("prepare").checked()
 
