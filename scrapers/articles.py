@@ -5,6 +5,7 @@ import re
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
+from scrapers.clutter import narrow_to_article
 from scrapers.dates import parse_date
 from scrapers.entries import LONGEST_TEXT, LONGEST_TITLE, opening
 from scrapers.errors import Failure, Refused
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 PDF_PAGES = 50
+SURE_LENGTH = 300  # less than this from the quick reading, and the whole page gets the thorough one
 DATES = (
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content",
     "//*[@itemprop='datePublished']/@datetime",
@@ -38,15 +40,22 @@ def read_article(body: bytes, content_type: str, url: str, order: ArticleOrder, 
 
 
 def _page(page: str, describe: bool, zone: tzinfo) -> Article:
-    import trafilatura
-
     tree = parse_page(page)
     tab = one_line(tree.findtext("head/title") or "")
     title, published = (_title(tree) or tab, _published(tree, page, zone)) if describe else ("", None)
-    text = paragraphs((trafilatura.extract(tree, fast=True, include_comments=False) or "")[:LONGEST_TEXT])
+    narrow_to_article(tree)
+    text = _extract(tree, fast=True)
+    if len(text) < SURE_LENGTH:
+        text = max(text, _extract(parse_page(page), fast=False), key=len)
     if is_wall(tab, text):
         raise Failure("a consent or block page stands in its place")
     return Article(text, title[:LONGEST_TITLE], published)
+
+
+def _extract(tree: "HtmlElement", fast: bool) -> str:
+    import trafilatura
+
+    return paragraphs((trafilatura.extract(tree, fast=fast, include_comments=False) or "")[:LONGEST_TEXT])
 
 
 def _title(tree: "HtmlElement") -> str:

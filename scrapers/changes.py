@@ -14,7 +14,8 @@ SHELL_CHARACTERS = 80
 # What changes with the clock or with each request. Prices and version numbers must not match.
 CLOCKWORK = (
     r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-][\d:]+)?)?|\b\d{4}[./] ?\d\d?[./] ?\d\d?\b|\b\d\d?[./-] ?\d\d?[./-] ?\d{4}\b"
-    r"|\b\d\d?/\d\d?/\d\d\b|(\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]|\b\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\b\.?)?"
+    r"|\b\d\d?/\d\d?/\d\d\b|(\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]"
+    r"|\b\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\b\.?)?"
     r"|(©|\(c\)|copyright) ?(\d{4} ?[-–] ?)?\d{4}|\b(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f-]{16,}\b"
     r"|\b(\d+|an?) (second|minute|hour|day|week|month)s? (ago|left)|\b(today|yesterday|just now)\b"
     r"|\b(vor|il y a|hace|há) \d+ (sekund|second|segund|minut|stund|heure|hora|tag|jour|d[ií]a)\w*"

@@ -56,10 +56,13 @@ def html_to_text(snippet: str | None) -> str:
 
 
 def parse_page(page: str) -> "HtmlElement":
-    import lxml.html
+    from lxml import etree, html
 
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-    return lxml.html.document_fromstring(page.encode("utf-8", "ignore") + b"<p></p>", parser)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    # lxml.html's own parser calls into Python for each element that is touched.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
+    tree = etree.fromstring(page.encode("utf-8", "ignore"), parser) if page.strip() else None
+    return parser.makeelement("html") if tree is None else tree
 
 
 def lines_of(element: "HtmlElement") -> list[str]:

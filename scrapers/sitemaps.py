@@ -54,8 +54,8 @@ def read_sitemap(body: bytes, content_type: str, url: str, zone: tzinfo) -> List
 
 def _index(parts: list[Entry]) -> Listing:
     # Without dates, the last listed is taken for the newest.
-    parts = sorted(
-        reversed(parts),
+    parts.reverse()
+    parts.sort(
         key=lambda part: (bool(re.search("news|press|post|blog", str(part.url))), part.published or LONG_AGO),
         reverse=True,
     )

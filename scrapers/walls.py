@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 LONGEST_WALL = 2500  # characters; a longer text has something to say
+OPENING = 600
 
 ADDRESS = re.compile(
     r"^(consent|guce|login|signin|accounts|myprivacy|captcha)\.|"
@@ -37,18 +38,19 @@ APPEAL = re.compile(
     r"|używamy plików cookie|vi använder (cookies|kakor)|käytämme evästeitä|çerez(ler|leri)? kullanıyoruz"
     r"|мы используем (файлы )?cookie|вы не робот|включите javascript|نستخدم ملفات تعريف الارتباط"
     r"|(cookie|クッキー) ?を使用し(て|ます)|javascript ?を有効に|我[们們]使用 ?cookie"
-    r"|请启用 ?javascript|쿠키를 사용합니다",
-    re.I,
+    r"|请启用 ?javascript|쿠키를 사용합니다"
 )
 
 
 def is_wall(title: str, text: str) -> bool:
-    if len(text) > LONGEST_WALL * 4:
+    if TITLE.match(title.strip()):
+        return len(text) < LONGEST_WALL / 4 or bool(APPEAL.search(text[:LONGEST_WALL].lower()))
+    # A wall says at once what it wants, and says little else.
+    if not APPEAL.search(text[:OPENING].lower()):
         return False
-    appeals = sum(len(line) for line in text.splitlines() if APPEAL.search(line))
-    if TITLE.match(title.strip()) and (appeals or len(text) < LONGEST_WALL / 4):
-        return True
-    return appeals > len(text) * (0.4 if len(text) < LONGEST_WALL else 0.6)
+    lines = text[: LONGEST_WALL * 4].lower().splitlines()
+    share = sum(len(line) for line in lines if APPEAL.search(line) or "cookie" in line) / sum(map(len, lines))
+    return share > (0.4 if len(text) < LONGEST_WALL else 0.6)
 
 
 def is_detour(asked: str, reached: str) -> bool:

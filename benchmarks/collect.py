@@ -1,0 +1,111 @@
+"""Collecting full text, beside the spider that one would write by hand.
+
+    python -m benchmarks.collect FOLDER
+
+FOLDER holds gzipped pages, and an expected.json that maps each file's name to {"body": its true text}.
+"""
+
+import argparse
+import gzip
+import json
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tests.support.homes import ScratchHome
+from tests.support.servers import Site, rss
+
+HOSTS = 20
+REPLY_SECONDS = 0.1
+PLAIN_SPIDER = """
+import sys, feedparser, scrapy, scrapy.crawler, trafilatura
+
+class Spider(scrapy.Spider):
+    name, start_urls = "by hand", sys.argv[2:]
+
+    def parse(self, response):
+        for entry in feedparser.parse(response.text).entries:
+            yield scrapy.Request(entry.link, self.read)
+
+    def read(self, response):
+        yield {"url": response.url, "text": trafilatura.extract(response.text, include_comments=False) or ""}
+
+crawl = scrapy.crawler.CrawlerProcess(
+    {"CONCURRENT_REQUESTS": 32, "LOG_ENABLED": False, "EXTENSIONS_BASE": {"scrapy.extensions.feedexport.FeedExporter": 0},
+     "FEEDS": {sys.argv[1]: {"format": "json", "overwrite": True}}}
+)
+crawl.crawl(Spider)
+crawl.start()
+"""
+
+
+def runs_of_four(text: str) -> Counter[tuple[str, ...]]:
+    words = re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)
+    return Counter(tuple(words[start : start + 4]) for start in range(len(words) - 3))
+
+
+def quality(items: list[dict[str, Any]], truth: dict[str, str]) -> float:
+    """F1 of the pages' mean precision and mean recall."""
+    texts = {item["url"]: item["text"] for item in items}
+    precisions, recalls = [], []
+    for url, body in truth.items():
+        found, wanted = runs_of_four(texts.get(url, "")), runs_of_four(body)
+        right = (found & wanted).total()
+        precisions += [right / found.total()] if found else []
+        recalls += [right / wanted.total()] if wanted else []
+    return statistics.harmonic_mean([statistics.mean(precisions), statistics.mean(recalls)])
+
+
+def timed(work: Callable[..., object], *arguments: Any) -> tuple[float, float]:
+    """Seconds by the clock, and of CPU in child processes."""
+    start, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    work(*arguments)
+    return time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def after_a_pause(packed: bytes) -> Callable[[Any], tuple[int, dict[str, str], bytes]]:
+    page = gzip.decompress(packed)
+    return lambda _: time.sleep(REPLY_SECONDS) or (200, {"Content-Type": "text/html; charset=utf-8"}, page)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--pages", type=int, default=1000)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    expected = json.loads((options.folder / "expected.json").read_text(encoding="utf-8"))
+    samples = [(after_a_pause((options.folder / name).read_bytes()), page["body"]) for name, page in expected.items()]
+    hosts = [f"127.0.0.{number + 1}" for number in range(HOSTS)]
+    sources, truth = [], {}
+    for first, site in enumerate(map(Site, hosts)):
+        numbers = range(first, options.pages, HOSTS)
+        for number in numbers:
+            site.pages[f"/{number}"], truth[f"{site.url}/{number}"] = samples[number % len(samples)]
+        entries = ({"title": f"Page {number}", "link": f"{site.url}/{number}"} for number in numbers)
+        sources.append(site.feed(f"feed-{first}", rss(*entries), full_text=True))
+    for _ in range(options.rounds):
+        with tempfile.TemporaryDirectory() as folder:
+            home = ScratchHome(Path(folder), sources=sources, network={"allow_private": hosts, "delay_seconds": 0})
+            output = home.path / "plain.json"
+            by_hand = [sys.executable, "-Wignore", "-c", PLAIN_SPIDER, output, *(source["url"] for source in sources)]
+            ours, again = timed(home.run, "collect"), timed(home.run, "collect")
+            theirs = timed(subprocess.check_call, by_hand)
+            print(
+                f"Vedette {ours[0]:.1f} s ({ours[1]:.1f} s CPU), F1 {quality(home.exported(), truth):.3f};",
+                f"plain spider {theirs[0]:.1f} s ({theirs[1]:.1f} s CPU),",
+                f"F1 {quality(json.loads(output.read_text(encoding='utf-8')), truth):.3f};",
+                f"{theirs[0] / ours[0]:.2f}x; nothing new {again[0]:.2f} s ({again[1]:.2f} s CPU)",
+            )
+
+
+if __name__ == "__main__":
+    main()
