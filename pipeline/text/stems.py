@@ -1,0 +1,90 @@
+"""Each language's stop words (spaCy), irregular forms (spaCy's lookups) and stems (NLTK's Snowball)."""
+
+import gzip
+import json
+import re
+import runpy
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from pipeline.text.characters import unaccented
+
+SNOWBALL = {
+    "ar": "arabic",
+    "da": "danish",
+    "de": "german",
+    "en": "english",
+    "es": "spanish",
+    "fi": "finnish",
+    "fr": "french",
+    "hu": "hungarian",
+    "it": "italian",
+    "nl": "dutch",
+    "no": "norwegian",
+    "pt": "portuguese",
+    "ro": "romanian",
+    "ru": "russian",
+    "sv": "swedish",
+}
+STRONG_VERBS = ("en", "de", "nl")  # win, won: no stemmer can join them
+SLAVIC = ("pl", "cs", "sk", "sl", "hr", "uk", "bg", "mk")
+BORROW_ENGLISH = ("", "zh", "ja", "ko", "th")  # for their words in Latin letters
+_SLAVIC_ENDING = re.compile(
+    r"(?<=...)(?:ami|ach|ego|emu|owi|ych|ich|i?e[mj]|o[mw]|ами|ах|ів|ом|ою|[aeiouyаеиіоуюяї]+)$"
+)
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str, language: str) -> str:
+    """The term for a word in lower case, or "" for a stop word."""
+    if language in BORROW_ENGLISH:
+        language = "en"
+    if word in stop_words(language):
+        return ""
+    if not word.isalpha():
+        return word
+    if language in STRONG_VERBS:
+        word = _irregular_forms(language).get(word, word)
+    if language in SNOWBALL:
+        return unaccented(_snowball(language)(word) or word)
+    if language in SLAVIC:
+        return _SLAVIC_ENDING.sub("", unaccented(word))[:7]
+    # Turkish piles up suffixes; its first five letters serve search as well as a stemmer does.
+    return unaccented(word)[: 5 if language == "tr" else None]
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    # Only the list is read: importing spaCy itself takes most of a second and 100 MB.
+    path = _folder("spacy") / "lang" / ("nb" if language == "no" else language) / "stop_words.py"
+    return frozenset(runpy.run_path(str(path))["STOP_WORDS"] if language.isalpha() and path.is_file() else ())
+
+
+@cache
+def _irregular_forms(language: str) -> dict[str, str]:
+    path = _folder("spacy_lookups_data") / "data" / f"{language}_lemma_lookup.json.gz"
+    lemmas = json.loads(gzip.decompress(path.read_bytes()))
+    # A form that merely adds an ending is left to the stemmer, which keeps the table small.
+    irregular = {
+        form: lemma
+        for form, lemma in lemmas.items()
+        if not form.startswith(lemma if language == "en" else lemma[:-2]) and form.islower() and lemma.isalpha()
+    }
+    return {form: lemma.lower() for form, lemma in irregular.items()}
+
+
+@cache
+def _snowball(language: str) -> Callable[[str], str]:
+    from nltk.stem.snowball import SnowballStemmer
+
+    if language == "ar":  # this one carries state from word to word
+        return lambda word: SnowballStemmer("arabic").stem(word)
+    return SnowballStemmer(SNOWBALL[language]).stem
+
+
+def _folder(package: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
