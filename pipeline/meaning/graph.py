@@ -10,6 +10,7 @@ from safetensors import safe_open
 
 WORDS = "embeddings.word_embeddings.weight"
 ROWS_AT_ONCE = 20_000
+STANDARD_OPERATORS = ("Add", "Div", "Mul", "ReduceMax")
 
 
 def convert(source: Path, target: Path) -> None:
@@ -53,14 +54,22 @@ class _Graph:
         attended = self.linear(attended, f"{at}.attention.output.dense")
         states = self.add_and_norm(attended, states, f"{at}.attention.output.LayerNorm")
         wide = self.node("FastGelu", self.linear(states, f"{at}.intermediate.dense"))
-        return self.add_and_norm(self.linear(wide, f"{at}.output.dense"), states, f"{at}.output.LayerNorm")
+        return self.add_and_norm(self.linear_by_token(wide, f"{at}.output.dense"), states, f"{at}.output.LayerNorm")
 
     def linear(self, states: str, name: str) -> str:
+        return self.node("DynamicQuantizeMatMul", states, *self.quantized(name), "", self.weight(f"{name}.bias"))
+
+    def linear_by_token(self, states: str, name: str) -> str:
+        """Scales each token on its own: here a few have huge values, which would leave the others no precision."""
+        peaks = self.node("ReduceMax", states, axes=[2])
+        product = self.node("DynamicQuantizeMatMul", self.node("Div", states, peaks), *self.quantized(name))
+        return self.node("Add", self.node("Mul", product, peaks), self.weight(f"{name}.bias"))
+
+    def quantized(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         matrix = self.weight(f"{name}.weight").T.astype(np.float32)
         # Seven bits: with eight, processors without VNNI overflow their 16-bit sums.
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / 63
-        quantized = np.round(matrix / scale).astype(np.int8)
-        return self.node("DynamicQuantizeMatMul", states, quantized, scale, "", self.weight(f"{name}.bias"))
+        return np.round(matrix / scale).astype(np.int8), scale
 
     def add_and_norm(self, states: str, skip: str, name: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -69,7 +78,8 @@ class _Graph:
     def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         output = f"node{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], domain="com.microsoft", **attributes))
+        domain = "" if operator in STANDARD_OPERATORS else "com.microsoft"
+        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
         return output
 
     def constant(self, value: np.ndarray) -> str:

@@ -91,3 +91,7 @@ def save_phrases(connection: Connection, by_key: Mapping[str, np.ndarray]) -> No
 def load_phrases(connection: Connection, keys: Sequence[str]) -> dict[str, np.ndarray]:
     rows = connection.execute(select(phrases).where(phrases.c.key.in_(keys)))
     return {key: np.frombuffer(vector, "<f4") for key, vector in rows}
+
+
+def language_of(connection: Connection, item_id: int) -> str | None:
+    return connection.scalar(select(prepared.c.language).where(prepared.c.item_id == item_id))

@@ -4,7 +4,7 @@ A row for each term of each item would be thirty million rows at 200,000 items. 
 items are packed into one row a bucket: indexing writes about one row an item, and a term is found in 1/256 of the data.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from zlib import crc32
 
@@ -99,7 +99,7 @@ def block_versions(connection: Connection) -> dict[int, int]:
     return dict(connection.execute(select(blocks.c.block, blocks.c.version)).all())
 
 
-def block_vectors(connection: Connection, block: int) -> tuple[Iterable[int], np.ndarray]:
+def block_vectors(connection: Connection, block: int) -> tuple[list[int], np.ndarray]:
     """The ids of the block's items that have a vector, and those vectors."""
     query = select(vectors).where(vectors.c.item_id.between(block * BLOCK, (block + 1) * BLOCK - 1))
     rows = dict(connection.execute(query).all())

@@ -1,5 +1,7 @@
 """Sentences."""
 
+from itertools import pairwise
+
 import regex
 
 from pipeline.text.characters import base_language
@@ -26,4 +28,4 @@ def sentences(text: str, language: str | None) -> list[str]:
     """As written, in their order. A line break always ends one."""
     pattern = _END_WITH_ORDINALS if base_language(language) in _ORDINALS_WITH_A_STOP else _END
     cuts = [0, *(end.end() for end in pattern.finditer(text)), len(text)]
-    return [sentence for start, end in zip(cuts, cuts[1:], strict=False) if (sentence := text[start:end].strip())]
+    return [sentence for start, end in pairwise(cuts) if (sentence := text[start:end].strip())]
