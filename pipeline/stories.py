@@ -14,8 +14,8 @@ from pipeline.home import Home
 from pipeline.languages import reads
 from pipeline.store import labels
 from pipeline.store import stories as store
+from pipeline.store.unsent import MAILED
 
-MAILED = ("daily", "catch_up")
 TITLE_LENGTH = 300
 CHANGE_LENGTH = 400
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, select
 
-from pipeline import clock
 from pipeline.store.database import insert
 from pipeline.store.tables.delivered import delivered, deliveries
 from pipeline.store.tables.prepared import prepared
@@ -56,6 +55,11 @@ def previous(connection: Connection, addressee: Addressee, day: date) -> Row[Any
     return connection.execute(query.limit(1)).first()
 
 
+def last_best_of(connection: Connection, addressee: Addressee, day: date) -> datetime | None:
+    query = select(func.max(deliveries.c.covers_until)).where(_arrived_before(addressee, day), deliveries.c.best_of)
+    return connection.scalar(query)
+
+
 def first_attempt(connection: Connection, addressee: Addressee) -> datetime | None:
     return connection.scalar(select(func.min(deliveries.c.made)).where(_to(addressee)))
 
@@ -65,16 +69,15 @@ def since(connection: Connection, day: date) -> Sequence[Row[Any]]:
     return connection.execute(query.order_by(deliveries.c.day, deliveries.c.id)).all()
 
 
-def already_told(connection: Connection, addressee: Addressee, first_day: date, day: date) -> tuple[set[int], set[int]]:
-    """The developments and the stories in other days' digests, also as their items are grouped now."""
+def told(connection: Connection, addressee: Addressee, first_day: date, day: date) -> Sequence[Row[Any]]:
+    """What was in other days' digests: each item, its development then, and its development and story now."""
     query = (
-        select(delivered.c.development, prepared.c.development, prepared.c.story)
+        select(delivered.c.item_id, delivered.c.development.label("then"), prepared.c.development, prepared.c.story)
         .select_from(deliveries.join(delivered).outerjoin(prepared, prepared.c.item_id == delivered.c.item_id))
         .where(_to(addressee), deliveries.c.state.in_(MAY_HAVE_ARRIVED))
         .where(deliveries.c.day >= first_day, deliveries.c.day != day)
     )
-    rows = connection.execute(query).all()
-    return {development for row in rows for development in row[:2]}, {row.story for row in rows}
+    return connection.execute(query).all()
 
 
 def places(connection: Connection, delivery_id: int) -> list[Place]:
@@ -86,15 +89,18 @@ def places(connection: Connection, delivery_id: int) -> list[Place]:
     return [Place(*row) for row in connection.execute(query.order_by(delivered.c.position))]
 
 
-def open_record(connection: Connection, addressee: Addressee, day: date) -> int:
-    now = clock.now()
+def open_record(connection: Connection, addressee: Addressee, day: date, now: datetime) -> Row[Any]:
     row = addressee._asdict() | {"day": day, "state": State.PENDING, "made": now, "covers_until": now}
     connection.execute(insert(connection, deliveries).values(row).on_conflict_do_nothing())
-    return connection.execute(select(deliveries.c.id).where(_to(addressee), deliveries.c.day == day)).scalar_one()
+    return connection.execute(select(deliveries).where(_to(addressee), deliveries.c.day == day)).one()
 
 
-def fill(connection: Connection, delivery_id: int, covers_until: datetime, contents: Sequence[Place]) -> None:
-    connection.execute(deliveries.update().where(deliveries.c.id == delivery_id).values(covers_until=covers_until))
+def fill(
+    connection: Connection, delivery_id: int, contents: Sequence[Place], covers_until: datetime, best_of: bool
+) -> None:
+    connection.execute(
+        deliveries.update().where(deliveries.c.id == delivery_id).values(covers_until=covers_until, best_of=best_of)
+    )
     connection.execute(delivered.delete().where(delivered.c.delivery_id == delivery_id))
     if rows := [place._asdict() | {"delivery_id": delivery_id, "position": n} for n, place in enumerate(contents)]:
         connection.execute(delivered.insert(), rows)

@@ -23,6 +23,7 @@ deliveries = Table(
     Column("error", Text),
     Column("made", Moment, nullable=False),  # at the day's first attempt
     Column("covers_until", Moment, nullable=False),  # what was first seen later is new to the next digest
+    Column("best_of", Boolean, nullable=False, default=False),  # what it left out does not wait for the next
     UniqueConstraint("channel", "recipient", "day"),
 )
 
