@@ -38,10 +38,9 @@ class Spider(scrapy.Spider):
     def read(self, response):
         yield {"url": response.url, "text": trafilatura.extract(response.text, include_comments=False) or ""}
 
-crawl = scrapy.crawler.CrawlerProcess(
-    {"CONCURRENT_REQUESTS": 32, "LOG_ENABLED": False, "EXTENSIONS_BASE": {"scrapy.extensions.feedexport.FeedExporter": 0},
-     "FEEDS": {sys.argv[1]: {"format": "json", "overwrite": True}}}
-)
+off = ["LOG_ENABLED", "TELNETCONSOLE_ENABLED", "REMOTE_CONTROL_ENABLED", "WARN_ON_GENERATOR_RETURN_VALUE"]
+settings = {"CONCURRENT_REQUESTS": 32, "FEEDS": {sys.argv[1]: {"format": "json"}}}
+crawl = scrapy.crawler.CrawlerProcess(settings | dict.fromkeys(off, False))
 crawl.crawl(Spider)
 crawl.start()
 """

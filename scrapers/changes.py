@@ -64,8 +64,9 @@ def difference(before: list[str], now: Snapshot, languages: list[str]) -> list[s
         return []
     changes, headings = [], set(now.headings)
     for _, old_start, old_end, start, end in steps:
-        heading = next((f"{now.lines[n]}: " for n in reversed(range(start)) if now.lines[n] in headings), "")
         removed, added = before[old_start:old_end], now.lines[start:end]
+        above = (f"{now.lines[n]}: " for n in reversed(range(start)) if now.lines[n] in headings)
+        heading = "" if added and added[0] in headings else next(above, "")
         if len(removed) == len(added):
             changes += [f"{heading}{was} → {has}" for was, has in zip(removed, added, strict=True)]
         else:

@@ -15,10 +15,11 @@ FRAME = (
     " or @role='dialog' or @role='alertdialog' or @role='alert']"
 )
 OVERLAY = re.compile(
-    r"cookie|consent|gdpr|onetrust|didomi|(?<!hero[-_])banner|pop-?up|modal|toast|newsletter|countdown|breadcrumb"
+    r"cookie|consent|gdpr|onetrust|didomi|banner|pop-?up|modal|toast|newsletter|countdown|breadcrumb"
     r"|(announcement|promo|notification|top|nav)[-_]?bar|(^|\s)((site|main|global)[-_])?(footer|menu|nav)($|\s)",
     re.I,
 )
+CONTENT = re.compile("hero|pric|plan|product", re.I)
 NEVER_ARTICLE = (*UNSEEN, "head", "nav", "footer", "aside", "select", "button", "input", "img", "picture", "video")
 LINK_LISTS = "//ul[not(.//text()[normalize-space()][not(ancestor::a)])]"
 PROSE_LINE = 60  # characters
@@ -32,8 +33,8 @@ def strip_clutter(tree: "HtmlElement", keep: list["HtmlElement"]) -> None:
     for element in list(tree.iter(*UNSEEN, "head")):
         element.drop_tree()
     spared = {outer for element in (*keep, *tree.iter("main", "body")) for outer in (element, *element.iterancestors())}
-    named = tree.xpath("//*[@id or @class]")
-    overlays = (part for part in named if OVERLAY.search(f"{part.get('id', '')} {part.get('class', '')}"))
+    names = {part: f"{part.get('id', '')} {part.get('class', '')}" for part in tree.xpath("//*[@id or @class]")}
+    overlays = (part for part, name in names.items() if OVERLAY.search(name) and not CONTENT.search(name))
     # A wrapper may be named for the banner that it makes room for.
     for element in (*tree.xpath(FRAME), *(part for part in overlays if part.find(".//h1") is None)):
         if element not in spared and element.getparent() is not None:
@@ -41,7 +42,7 @@ def strip_clutter(tree: "HtmlElement", keep: list["HtmlElement"]) -> None:
 
 
 def narrow_to_article(tree: "HtmlElement") -> None:
-    """Cuts a page down to the part that holds most of its prose. Extraction costs by the element, and most are menus."""
+    """Cuts a page down to the part with most of its prose. Extraction costs by the element, and most are menus."""
     from lxml.etree import strip_elements
 
     strip_elements(tree, *NEVER_ARTICLE, with_tail=False)

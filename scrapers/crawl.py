@@ -1,6 +1,7 @@
 """The crawl's process. It takes a plan and then orders over a socket, and ends when its parent hangs up."""
 
 import asyncio
+import gc
 import os
 import sys
 import threading
@@ -15,6 +16,7 @@ from scrapers.workers import Workers
 
 def main() -> None:
     warnings.simplefilter("ignore")  # libraries' warnings quote pages and addresses
+    gc.set_threshold(20_000)  # at the default, a tenth of the time goes to the collector
     parent = Connection(int(sys.argv[1]))
     workers = Workers()  # forked before there is a thread or an event loop
 

@@ -28,6 +28,7 @@ ZONE = re.compile(
 )
 WEEKDAY = re.compile(r"^[^\d, ]+, ?(?=\d\d?\.?[ -][^\W\d])")  # "mar," is a Tuesday in three languages
 MAIL_DATE = re.compile(r"(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d?):(\d\d)(?::(\d\d))?")
+YEAR_LAST = re.compile(r"(\d\d:\d\d:\d\d (?:[+-]\d{4}|[A-Z]{3,4})) (\d{4})$")
 YEAR_FIRST = re.compile(r"\d{4}\D")
 
 
@@ -36,6 +37,7 @@ def parse_date(text: str, zone: tzinfo, language: str | None = None) -> datetime
     text = " ".join(text.replace("\u2212", "-").split())
     if len(text) > LONGEST or not any(map(str.isdigit, text)):
         return None
+    text = YEAR_LAST.sub(r"\2 \1", text)
     with suppress(ValueError, OverflowError):
         parts = ZONE.fullmatch(text)
         if parts and not (parts["sign"] or parts["name"] in ZONES):

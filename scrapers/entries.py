@@ -19,7 +19,7 @@ def tidy(entry: Entry, now: datetime) -> Entry | None:
     entry.text = paragraphs((entry.text or "")[:LONGEST_TEXT])
     entry.title = one_line(entry.title or "")[:LONGEST_TITLE]
     if not entry.title:
-        entry.title, entry.sketchy = opening(entry.text) or entry.url or "", True
+        entry.title, entry.sketchy = opening(entry.text) or entry.url or "", not entry.text
     entry.guid = one_line(str(entry.guid or ""))[:LONGEST_URL] or None
     entry.publisher = one_line(entry.publisher or "")[:LONGEST_TITLE] or None
     code = re.fullmatch(r"([a-z]{2,3})([-_].*)?", (entry.language or "").strip().lower())

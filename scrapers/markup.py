@@ -20,13 +20,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\uf
 def decode(body: bytes, content_type: str = "") -> str:
     from w3lib.encoding import html_to_unicode
 
-    return html_to_unicode(content_type, body, auto_detect_fun=_detect)[1]
-
-
-def _detect(body: bytes) -> str | None:
-    import chardet
-
-    return chardet.detect(body, max_bytes=len(body) + 1)["encoding"]
+    return html_to_unicode(content_type, body)[1]
 
 
 def one_line(text: str) -> str:

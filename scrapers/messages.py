@@ -69,6 +69,7 @@ class SourceResult:
     state: str = "ok"
     error: str | None = None
     wait_seconds: float = 0
+    refused: bool = False  # by our own rules: a change of settings mends it, and waiting does not
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The Scrapy spider that carries out a crawl's orders. All sources share it, and so share each host's patience."""
 
 import asyncio
+import os
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection
 from http.client import responses
@@ -19,7 +20,7 @@ from scrapers.source import host_of
 from scrapers.visit import Visit, page_of
 from scrapers.workers import Workers
 
-TIMEOUT_SECONDS = 45
+TIMEOUT_SECONDS = 30
 SOURCES_AT_ONCE = 48
 ARTICLES_AT_ONCE = 96  # being fetched or read: this is what bounds memory
 LONGEST_ERROR = 300
@@ -78,7 +79,12 @@ class CrawlSpider(scrapy.Spider):
     def _take(self, order: SourceOrder | ArticleOrder) -> None:
         task = asyncio.create_task(self._visit(order) if isinstance(order, SourceOrder) else self._read(order))
         self.tasks.add(task)
-        task.add_done_callback(self.tasks.remove)
+        task.add_done_callback(self._finish)
+
+    def _finish(self, task: asyncio.Task[None]) -> None:
+        self.tasks.remove(task)
+        if task.cancelled() or task.exception():
+            os._exit(1)  # or the parent would wait for its answer for ever
 
     async def _visit(self, order: SourceOrder) -> None:
         visit = Visit(self, order)
@@ -92,6 +98,7 @@ class CrawlSpider(scrapy.Spider):
         except Exception as error:
             result.state = "blocked" if isinstance(error, Blocked) else "failing"
             result.error, result.wait_seconds = self._describe(error), getattr(error, "wait_seconds", 0)
+            result.refused = isinstance(error, Refused)
         result.notes = [self._without_keys(note) for note in visit.notes]
         self.answer(result)
 

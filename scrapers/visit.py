@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlencode
 
-from scrapers.errors import Failure
+from scrapers.errors import Failure, Refused
 from scrapers.messages import SourceOrder
 from scrapers.source import host_of
 
@@ -41,6 +41,7 @@ class Visit:
         self.last_success = order.last_success
         self.memory = order.memory  # JSON; saved with the entries, after a failure too
         self.validators: dict[str, dict[str, str]] = {}  # saved only after a success
+        self.session: dict[str, Any] = {}  # for this turn only, and never saved
         self.notes: list[str] = []
 
     async def get(
@@ -105,17 +106,18 @@ class Visit:
     def key(self, name: str, required: bool = True) -> str:
         key = self._spider.plan.keys.get(name, "")
         if required and not key:
-            raise Failure(f"it needs a key: set VEDETTE_KEYS__{name.upper()}")
+            raise Refused(f"it needs a key: set VEDETTE_KEYS__{name.upper()}")
         return key
 
     def note(self, text: str) -> None:
         """Tells the user something short of a failure, such as that a list hit its cap."""
-        self.notes.append(text)
+        if text not in self.notes:
+            self.notes.append(text)
 
-    def window(self, *topic: str) -> Window:
+    def window(self, *topic: str, overlap: timedelta = OVERLAP) -> Window:
         """How far back to look for a topic, such as a competitor in a language."""
         last = self.memory.get("searched", {}).get("|".join(topic))
-        since = datetime.fromisoformat(last) - OVERLAP if last else self.now - BACKFILL
+        since = datetime.fromisoformat(last) - overlap if last else self.now - BACKFILL
         return Window(max(since, self.now - BACKFILL), catch_up=not last)
 
     def searched(self, *topic: str) -> None:

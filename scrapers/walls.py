@@ -19,7 +19,7 @@ TITLE = re.compile(
     r"|(error )?(404\W*)?(page )?not found|404|we value your privacy|your privacy choices|cookie (consent|settings)"
     r"|bevor sie (fortfahren|zu \w+ weitergehen)|zugriff verweigert|seite nicht gefunden|avant de continuer"
     r"|accès refusé|page introuvable|antes de continuar|acceso denegado|prima di continuare|доступ запрещ[её]н"
-    r"|続行する前に|访问被拒绝|安全验证)( to \w+)?\s*($|[^\w\s])",
+    r"|続行する前に|访问被拒绝|安全验证)( to \w+)?\s*($|[.…!?|–—-])",
     re.I,
 )
 # What a wall says to its visitor, as opposed to what an article says about walls.
@@ -56,6 +56,7 @@ def is_wall(title: str, text: str) -> bool:
 def is_detour(asked: str, reached: str) -> bool:
     """Whether a redirect ended at a wall or at the site's front page."""
     before, after = urlsplit(asked), urlsplit(reached)
-    if before.path.strip("/") and not after.path.strip("/") and not after.query:
+    same_site = before.netloc.removeprefix("www.") == after.netloc.removeprefix("www.")
+    if same_site and before.path.strip("/") and not after.path.strip("/") and not after.query:
         return True
     return bool(ADDRESS.search(after.netloc + after.path)) and not ADDRESS.search(before.netloc + before.path)

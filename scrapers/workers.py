@@ -1,7 +1,6 @@
 """Parsing, in one process a core."""
 
 import asyncio
-import gc
 import logging
 import multiprocessing
 import os
@@ -65,7 +64,6 @@ def _settle_in() -> None:
     signal.signal(signal.SIGPROF, give_up)
     logging.disable()
     warnings.simplefilter("ignore")
-    gc.set_threshold(20_000)
 
 
 def _limited(function: Callable[..., T], *arguments: Any) -> T:

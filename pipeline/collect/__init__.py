@@ -42,7 +42,7 @@ def _is_due(home: Home, run: Run, source: Source, states: dict[str, Any], named:
     until = turns.rests_until(source, state, named)
     if until and until > clock.now():
         local = until.astimezone(home.settings.timezone)
-        run.problems.append(f"{source.name}: {state.error} (next try after {local:%Y-%m-%d %H:%M})")
+        run.problems.append(f"{source.name}: {state.error} (resting until {local:%Y-%m-%d %H:%M})")
         run.counts["sources_resting"] += 1
         return False
     return True

@@ -72,7 +72,7 @@ def _recognise_at_link(source: Source, seen: list[Sighting], items: list[Any]) -
     if seen[0].entry.kind == "change":  # each change of a page is an item of its own
         return
     items = [item for item in items if item.kind != "change"]
-    pair(lambda s: (s.entry.title, s.entry.published), lambda item: (item.title, item.published))
+    pair(lambda s: (s.entry.title, s.entry.published), lambda item: item.published and (item.title, item.published))
     guids = Counter(sighting.entry.guid for sighting in seen)
     if len(seen) > 1 and not seen[0].url.startswith("urn:"):
         pair(
@@ -97,4 +97,5 @@ def _is_another(source: Source, sighting: Sighting, item: Any) -> bool:
         return True
     entry = sighting.entry
     new_guid = entry.guid and item.guid and entry.guid != item.guid
-    return bool(new_guid) and SequenceMatcher(None, entry.title, item.title).ratio() < LIKE_TITLES
+    same_date = entry.published and entry.published == item.published
+    return bool(new_guid) and not same_date and SequenceMatcher(None, entry.title, item.title).ratio() < LIKE_TITLES

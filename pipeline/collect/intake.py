@@ -16,6 +16,7 @@ FRESH = timedelta(days=2)  # such an item is today's news, however it was found
 OLD = timedelta(days=7)
 OLD_FOR_CATCH_UP = timedelta(days=31)
 ARTICLE_TRIES = 4
+OLD_ARTICLES = 50  # a fetch; some feeds list their whole archive
 
 
 def store_entries(
@@ -29,11 +30,13 @@ def store_entries(
     new, known = [s for s in seen if not s.item], [s for s in seen if s.item]
     ids = collected.add(connection, [_row(source, s, now) for s in new], [s.entry.text for s in new])
     updated = sum(collected.change(connection, s.item.id, _changes(connection, source, s, now)) for s in known)
-    orders = [
-        article_order(source, item_id, sighting.url, sighting.entry.sketchy)
-        for item_id, sighting in zip(ids, new, strict=True)
-        if _has_article(source, sighting)
-    ]
+    news: list[ArticleOrder] = []
+    archive: list[ArticleOrder] = []
+    for item_id, sighting in zip(ids, new, strict=True):
+        if _has_article(source, sighting):
+            order = article_order(source, item_id, sighting.url, sighting.entry.sketchy)
+            (archive if mailing(sighting.entry, now) == "old" else news).append(order)
+    orders = news + archive[:OLD_ARTICLES]
     queue = [{"item_id": order.item_id, "source": source.name, "sketchy": order.sketchy} for order in orders]
     collected.queue_articles(connection, queue)
     return Counter(new_items=len(new), updated_items=updated), orders
@@ -131,8 +134,7 @@ def _article_changes(item: Any, article: Article) -> dict[str, Any]:
         changes["title"] = article.title
     if article.published and article.published < item.first_seen + FRESH:
         changes["published"] = article.published
-        if item.first_seen - article.published > {"daily": OLD, "catch_up": OLD_FOR_CATCH_UP}.get(
-            item.mailing, timedelta.max
-        ):
+        oldest = {"daily": OLD, "catch_up": OLD_FOR_CATCH_UP}.get(item.mailing)
+        if oldest and item.first_seen - article.published > oldest:
             changes["mailing"] = "old"
     return changes

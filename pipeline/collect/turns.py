@@ -58,7 +58,7 @@ def record(connection: Connection, source: Source, state: Any, result: SourceRes
         "last_success": now if ok else state and state.last_success,
         "memory": result.memory,
         "validators": result.validators,
-        "failures": 0 if ok else 1 + (state.failures if state else 0),
+        "failures": 0 if ok or result.refused else 1 + (state.failures if state else 0),
         "paused_until": now + pause if pause else None,
         "settings_hash": _settings_hash(source),
         "target_hash": _target_hash(source),

@@ -81,6 +81,8 @@ class Pace:
             host.timeouts += 1
             if host.timeouts >= MOST_TIMEOUTS:
                 host.left = Failure(f"{host_of(request.url)} has stopped answering")
+            if request.meta.get("retries"):  # waiting is slow, so it gets one retry
+                return None
         return self._retry(request, host) if isinstance(exception, PASSING_ERRORS) else None
 
     def _end_turn(self, request: Request) -> Host:
