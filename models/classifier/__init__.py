@@ -1,0 +1,1 @@
+"""The weighted keyword classifier. `training.fit` turns documents and labels into a `ranker.Ranker`."""

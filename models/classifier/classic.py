@@ -1,0 +1,55 @@
+"""The classic recipe: one weight for each frequent word, and an item is relevant when their sum reaches 1."""
+
+from collections import Counter
+from itertools import chain
+
+import numpy as np
+
+from models.classifier.inputs import Documents, Labels, Recipe
+from models.classifier.objective import Objective, chance
+from models.classifier.outcome import Lineage, Outcome, folds
+from models.classifier.ranker import PARTS, Ranker
+from models.classifier.space import Space, nothing
+from models.classifier.weights import FIELDS, Weights
+from models.evolution import evolve
+
+WORDS_A_CLASS = 150
+THRESHOLD = 1.0
+FEWEST_A_CLASS = 5
+
+
+def has_enough(labels: Labels) -> bool:
+    return min(labels.relevant.sum(), (~labels.relevant).sum()) >= FEWEST_A_CLASS
+
+
+def fit_classic(documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None) -> Outcome:
+    outcome = _evolved(documents, labels, recipe, previous)
+    fold_of = folds(labels, recipe.plan.seed)
+    for fold in np.unique(fold_of) if fold_of.any() else ():
+        ranker = _evolved(documents, labels.take(fold_of != fold), recipe, None).ranker
+        outcome.unseen[fold_of == fold] = ranker.probabilities(documents.take(labels.rows[fold_of == fold]))
+    return outcome
+
+
+def word_filter(documents: Documents, labels: Labels) -> Space:
+    sides = (documents.take(labels.rows[labels.relevant == side]) for side in (True, False))
+    counts = (Counter(chain.from_iterable(side.terms())) for side in sides)
+    vocabulary = sorted({term for count in counts for term, _ in count.most_common(WORDS_A_CLASS)})
+    return Space(vocabulary, None, nothing(len(vocabulary), 0))
+
+
+def _evolved(documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None) -> Outcome:
+    space, count, plan = word_filter(documents, labels), len(labels), recipe.plan
+    present = space.features(documents.take(labels.rows)).keywords
+    offset = np.full(count, -THRESHOLD, np.float32)
+    objective = Objective(present, nothing(count, 0), offset, labels.relevant, np.ones(count), recipe.fitness, 0)
+    names = [f"keyword:{term}" for term in space.vocabulary]
+    first = np.random.default_rng(plan.seed).uniform(-1, 1, (plan.population, len(names))).astype(np.float32)
+    if previous:
+        first[0] = previous.best_for(names)
+    evolution = evolve(objective.fitness, first, plan, guide=objective.guide if recipe.guided else None)
+    weights = Weights.zero(space)
+    weights.keywords = evolution.best
+    ranker = Ranker(space, weights, np.ones(len(FIELDS), np.float32), nothing(0), nothing(len(PARTS)), -THRESHOLD, 0.5)
+    unseen = np.full(count, chance(np.array(-THRESHOLD)))
+    return Outcome(ranker, unseen, np.zeros(0, int), Lineage(names, evolution), objective)

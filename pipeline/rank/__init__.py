@@ -1,0 +1,1 @@
+"""The `train` and `score` stages, and what analysts see of the model."""
