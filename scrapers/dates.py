@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import Any
 
 LONGEST = 100
 EARLIEST_YEAR = 1971  # before it come the placeholders: year 1, 1900 and the epoch
@@ -75,11 +76,11 @@ def _read_in_any_language(text: str, language: str | None) -> datetime | None:
     import dateparser
     from dateparser.data.languages_info import language_order
 
-    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["day", "month", "year"]}
+    settings: dict[str, Any] = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["day", "month", "year"]}
     code, _, region = (language or "").lower().replace("_", "-").partition("-")
     if YEAR_FIRST.match(text):
-        settings["DATE_ORDER"] = "YMD"  # type: ignore[assignment]
+        settings["DATE_ORDER"] = "YMD"
     elif re.match(r"\d\d?\.", text) or (code == "en" and region not in ("", "us")):
-        settings["DATE_ORDER"] = "DMY"  # type: ignore[assignment]
+        settings["DATE_ORDER"] = "DMY"
     hinted = dateparser.parse(text, languages=[code], settings=settings) if code in language_order else None
     return hinted or dateparser.parse(text, settings=settings)

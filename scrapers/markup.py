@@ -2,7 +2,7 @@
 
 import html
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 if TYPE_CHECKING:
@@ -37,13 +37,14 @@ def html_to_text(snippet: str | None) -> str:
         return paragraphs(html.unescape(snippet))
     from bs4 import BeautifulSoup, NavigableString, Tag
 
-    pieces, waiting = [], [BeautifulSoup(UNPRINTABLE.sub("", snippet), "lxml")]
+    pieces: list[str] = []
+    waiting: list[Any] = [BeautifulSoup(UNPRINTABLE.sub("", snippet), "lxml")]
     while waiting:  # not recursive: unclosed tags nest without limit
         node = waiting.pop()
         if isinstance(node, Tag):
             if node.name not in UNSEEN:
                 edge = "\n" if node.name in BLOCKS else " " if node.name in ("td", "th") else ""
-                waiting += [edge, *reversed(node.contents), edge]  # type: ignore[list-item]
+                waiting += [edge, *reversed(node.contents), edge]
         elif type(node) in (str, NavigableString):
             pieces.append(node if type(node) is str else node.replace("\n", " "))
     return paragraphs("".join(pieces))

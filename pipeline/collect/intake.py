@@ -113,7 +113,8 @@ def store_articles(connection: Connection, results: Sequence[ArticleResult]) -> 
     collected.lock_items(connection)
     waiting = collected.awaiting_article(connection, [result.item_id for result in results])
     counts: Counter[str] = Counter()
-    finished, failed = [], []
+    finished: list[int] = []
+    failed: list[int] = []
     for result in results:
         if item := waiting.get(result.item_id):
             if result.article:

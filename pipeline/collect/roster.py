@@ -10,7 +10,12 @@ from pipeline.settings import Settings
 from pipeline.settings.competitors import Competitor
 from scrapers.source import Source, source_type, type_names
 
-DERIVED = {"website": "url", "mastodon": "account", "bluesky": "account", "x": "account"}  # type: the key it fills
+DERIVED = {
+    "website": "url",
+    "mastodon": "account",
+    "bluesky": "account",
+    "x": "account",
+}  # each type, and the key it fills
 SITE_NEWS = ("feed", "website", "page", "sitemap")
 
 

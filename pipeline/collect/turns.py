@@ -41,10 +41,9 @@ def rests_until(source: Source, state: Any, named: bool) -> datetime | None:
 def order_for(connection: Connection, source: Source, state: Any) -> SourceOrder:
     if not state:
         return SourceOrder(source)
-    memory, validators = stored.remembered(connection, source.name)
-    return SourceOrder(
-        source, memory, validators if state.settings_hash == _settings_hash(source) else {}, state.last_success
-    )
+    kept = stored.remembered(connection, source.name)
+    unedited = state.settings_hash == _settings_hash(source)  # after an edit, an unchanged page is read again
+    return SourceOrder(source, kept.memory, kept.validators if unedited else {}, state.last_success)
 
 
 def record(connection: Connection, source: Source, state: Any, result: SourceResult, new: int, now: datetime) -> None:

@@ -20,7 +20,8 @@ class Sitemap(Site):
     target: ClassVar[tuple[str, ...]] = ("url", "containing")
 
     async def crawl(self, visit: Visit) -> AsyncIterator[Entry]:
-        waiting, tried, failures, entries = deque([self.url]), set(), {}, []
+        waiting, failures, entries = deque([self.url]), {}, []
+        tried: set[str] = set()
         # A file that was listed at the first visit is baseline whenever it is first read.
         unread = set(visit.memory.get("unread", []))
         while waiting and len(tried) < MOST_FILES:
