@@ -8,8 +8,9 @@ from pipeline.home import Home
 from pipeline.meaning import encoder_name
 from pipeline.meaning.encoder import MAX_CHARACTERS, load_encoder
 from pipeline.prepare.reading import CHARACTERS_READ, Reading, language_of, stable_hash
+from pipeline.prepare.sketch import sketch
 from pipeline.progress import progress
-from pipeline.store import mentions, prepared, search
+from pipeline.store import grouping, mentions, prepared, search
 from pipeline.text import VERSION, Matcher
 from pipeline.text.characters import clean
 
@@ -62,7 +63,7 @@ class Preparer:
         texts = [text_to_encode(item.title, item.text) for item in unencoded]
         encoding = load_encoder(self.home).start(texts) if texts else ()  # it runs while the words are read
 
-        rows, words, competitors, postings = [], {}, {}, {}
+        rows, words, competitors, postings, sketches = [], {}, {}, {}, {}
         for item in items:
             language = language_of(item.title, item.text, item.stated_language, self.home.settings.languages)
             reading = Reading(item.title, item.text, language, item.competitor, self.matcher)
@@ -71,6 +72,7 @@ class Preparer:
                 words[item.id], competitors[item.id] = reading.terms(), reading.prominences()
                 weights = reading.search_weights(*words[item.id])
                 postings[item.id] = search.index_terms(item.id, reading.language, weights)
+                sketches[item.id] = sketch(reading, *words[item.id])
             rows.append(
                 {
                     "item_id": item.id,
@@ -89,6 +91,7 @@ class Preparer:
             prepared.save_words(connection, words)
             prepared.delete_vectors(connection, [i.id for i in items if i.encoder and not self._kept_encoder(i)])
             prepared.save_vectors(connection, vectors)
+            grouping.save_sketches(connection, sketches)
             mentions.replace(connection, competitors)
             if changed := sorted({*words, *vectors}):
                 search.save_block(connection, block, postings)

@@ -77,3 +77,14 @@ postings = Table(
     Column("block", Integer, primary_key=True, autoincrement=False),
     Column("entries", LargeBinary, nullable=False),
 )
+
+# What grouping into stories compares.
+sketches = Table(
+    "sketches",
+    metadata,
+    item_id(primary_key=True),
+    Column("terms", LargeBinary, nullable=False),
+    Column("headline", BigInteger, nullable=False),  # a hash of its terms; 0 if it has too few
+    Column("frame", BigInteger, nullable=False),  # the same with its names and numbers blanked; 0 if it has none
+    Column("stage", Integer, nullable=False),
+)

@@ -1,0 +1,50 @@
+"""What a headline gives away: the names and numbers that it turns on, and how far the matter has come."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import regex
+
+from pipeline.text.characters import PAIRED, SPACED, unaccented
+from pipeline.text.words import COMPETITOR, terms_around
+
+REVERSALS = 3  # the first stages in stages.toml
+
+_WORDS = regex.compile(rf"\d+(?:[.,]\d+)+|{SPACED}+", regex.V1)
+_UNSPACED = regex.compile(f"[{PAIRED}]")
+
+
+def particulars(headline: str, headline_terms: list[str], language: str) -> set[str]:
+    """The terms that say which one is meant: numbers, and names as far as capitals tell them."""
+    words = _WORDS.findall(headline)
+    long_words = [word for word in words if len(word) > 3 and word.isalpha()]
+    capitals_tell = language != "de" and (_UNSPACED.search(headline) or any(word.islower() for word in long_words))
+    if capitals_tell:
+        chosen = [word for word in words[0 if _UNSPACED.search(headline) else 1 :] if word.lower() != word]
+    else:  # where every noun has a capital, the last word is the best guess
+        chosen = words[-1:] if words and words[-1][0].isupper() else []
+    chosen += [word for word in words if not word.isalpha() and any(map(str.isdigit, word))]
+    return set(terms_around(" ".join(chosen), language, ())) & set(headline_terms) - {COMPETITOR}
+
+
+def stage_of(headline: str, language: str) -> int:
+    """The number of a stage in stages.toml, negative for a reversal; 0 where the headline tells none."""
+    plain = unaccented(headline).lower()
+    number = next((number for number, cues in enumerate(_cues(language), 1) if cues.search(plain)), 0)
+    return -number if number <= REVERSALS else number
+
+
+@cache
+def _cues(language: str) -> list[regex.Pattern[str]]:
+    stages = tomllib.loads((files("pipeline.text") / "stages.toml").read_text(encoding="utf-8"))
+    return [
+        regex.compile("|".join(map(_cue_pattern, stage.get(language, stage["en"]).split(", "))))
+        for stage in stages.values()
+    ]
+
+
+def _cue_pattern(cue: str) -> str:
+    if _UNSPACED.match(cue):
+        return cue
+    return ("" if cue[0] == "*" else r"\b") + cue.strip("*") + ("" if cue[-1] == "*" else r"\b")
