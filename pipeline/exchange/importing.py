@@ -12,7 +12,7 @@ from pipeline.exchange.tables import Record, read_records
 from pipeline.home import Home
 from pipeline.links import link_hash
 from pipeline.runs import Run, recording
-from pipeline.store import exchange, labels
+from pipeline.store import collected, exchange, labels
 from pipeline.store.labels import IMPORT_AUTHOR, Verdict
 
 MOST_ROWS = 500_000
@@ -31,7 +31,8 @@ class Row(NamedTuple):
 
 def import_file(home: Home, path: Path, day_first: bool | None = None) -> Run:
     rows = read_rows(path, home.settings.timezone, day_first)
-    with recording(home, "import") as run, home.db.lock("import"), home.db.write() as connection:
+    with recording(home, "import") as run, home.db.write() as connection:
+        collected.lock_items(connection)
         item_ids = exchange.items_by_link(connection, list({row.link_hash for row in rows}))
         new: dict[int, Row] = {}
         for row in rows:

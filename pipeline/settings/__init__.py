@@ -94,6 +94,8 @@ def load_settings(path: Path) -> Settings:
 
 
 def parse_settings(values: dict[str, Any]) -> Settings:
+    if hidden := [key for key in values if key.startswith("_")]:  # pydantic would take them as its own options
+        raise UsageError(f"{FILE_NAME} needs a fix:\n  {hidden[0]}: unknown key")
     try:
         return Settings(**values)
     except ValidationError as error:

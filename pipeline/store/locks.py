@@ -49,6 +49,8 @@ def claim_in_file(path: Path, names: Iterable[str]) -> Iterator[set[str]]:
 def claim_in_postgres(url: URL, names: Iterable[str]) -> Iterator[set[str]]:
     """Advisory locks, on a connection of their own."""
     with create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+        # By default, a machine that loses power would keep its locks for two hours.
+        connection.exec_driver_sql("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10")
         try:
             yield {name for name in names if connection.scalar(select(func.pg_try_advisory_lock(_number(name))))}
         finally:

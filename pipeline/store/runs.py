@@ -1,6 +1,7 @@
 """The record of the stages' runs."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
@@ -24,3 +25,7 @@ def finish(
 def newest(connection: Connection) -> Sequence[Row[Any]]:
     ids = select(func.max(runs.c.id)).group_by(runs.c.stage)
     return connection.execute(select(runs).where(runs.c.id.in_(ids)).order_by(runs.c.id)).all()
+
+
+def first_start(connection: Connection, stage: str) -> datetime | None:
+    return connection.scalar(select(func.min(runs.c.started)).where(runs.c.stage == stage))

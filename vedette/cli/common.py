@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -43,8 +44,10 @@ def print_table(headers: list[str], rows: list[list[Any]], title: str | None = N
     table = Table(*columns, title=title and Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
-    console = Console()
-    (console if console.is_terminal else Console(width=200)).print(table)
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as drawn:
+        console.print(table)
+    print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n", flush=True)
 
 
 def printable(text: str) -> str:

@@ -1,0 +1,53 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from pipeline.errors import UsageError
+from pipeline.exchange.exporting import exported_items
+from pipeline.home import Home
+from tests.support.homes import COMMAND
+from vedette.demo.stage import new_home
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_demo_runs_two_days_and_learns(tmp_path):
+    done = subprocess.run([COMMAND, "demo"], cwd=tmp_path, text=True, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert "invented" in done.stdout
+    first, second = (page.read_text() for page in sorted((tmp_path / "vedette-demo" / "inbox").glob("*.html")))
+    assert str(tmp_path / "vedette-demo" / "inbox") in done.stdout
+    assert "signs deal to buy" in second and "signs deal to buy" not in first
+    assert "€790" in second and "sailing" not in first + second
+    items = list(exported_items(Home(tmp_path / "vedette-demo")))
+    assert len(items) > 250 and len({item["language"] for item in items}) >= 5
+
+    def score(words):
+        return max(item["score"] for item in items if words in item["title"])
+
+    assert score("Norvane signs deal") > 0.5 > score("junior football cup")
+
+
+def test_the_demo_never_replaces_a_home_in_use(make_home, tmp_path):
+    with pytest.raises(UsageError, match="settings of its own"):
+        new_home(make_home().path, False, None)
+    new_home(tmp_path / "demo", False, None)
+    settings = new_home(tmp_path / "demo", False, None).path / "vedette.toml"
+    settings.write_text(settings.read_text().replace("Tessaro", "Our real rival"))
+    with pytest.raises(UsageError, match="settings of its own"):
+        new_home(tmp_path / "demo", False, None)
+
+
+def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
+    uv = shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
+    subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "unpacked")
+    assert list((tmp_path / "unpacked" / "vedette" / "dags").glob("*.py"))
+    # The current folder comes first on the path, so these packages hide the checkout's.
+    words = [sys.executable, "-m", "vedette", "--home", tmp_path / "home", "demo", "--no-meaning"]
+    done = subprocess.run(words, cwd=tmp_path / "unpacked", text=True, capture_output=True)
+    assert done.returncode == 0 and "Norvane" in done.stdout, done.stderr
