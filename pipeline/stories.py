@@ -17,7 +17,7 @@ from pipeline.store import stories as store
 from pipeline.store.unsent import MAILED
 
 TITLE_LENGTH = 300
-CHANGE_LENGTH = 400
+CHANGE_LINES = 6
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,8 @@ def _title(row: Row[Any], text: str = "") -> str:
 def _change(difference: str) -> str:
     """A watched page's difference keeps its lines."""
     lines = [line for line in difference.splitlines() if line.strip()]
-    return "\n".join([*(shorten(line, CHANGE_LENGTH // 3) for line in lines[:6]), *("…" for _ in lines[6:7])])
+    more = [f"and {len(lines) - CHANGE_LINES} more"] if len(lines) > CHANGE_LINES else []
+    return "\n".join([*(shorten(line, TITLE_LENGTH) for line in lines[:CHANGE_LINES]), *more])
 
 
 def _publisher(row: Row[Any]) -> str:

@@ -67,10 +67,13 @@ def _audience(home: Home) -> Iterator[tuple[Channel, Reader]]:
 
 def _notes(editor: Editor) -> list[str]:
     settings = editor.home.settings
-    nobody = "There are no [[recipients]], so nothing was mailed." if settings.email else None
-    return editor.translator.notes() + list(
-        filter(None, [base_url_warning(settings) if settings.recipients else nobody])
-    )
+    if not settings.email:
+        advice: str | None = "The vote links open while `vedette serve` runs. Add [email] to have the digest mailed."
+    elif not settings.recipients:
+        advice = "There are no [[recipients]], so nothing was mailed."
+    else:
+        advice = base_url_warning(settings)
+    return editor.notes + editor.translator.notes() + ([advice] if advice else [])
 
 
 def _settle_doubts(editor: Editor, run: Run, resend: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property
 
 from pipeline import clock
@@ -11,6 +11,7 @@ from pipeline.digest.choice import choose
 from pipeline.digest.edition import Edition, Entry, Hiring, plural
 from pipeline.digest.notices import Coverage
 from pipeline.digest.sent import HEADINGS
+from pipeline.errors import VedetteError
 from pipeline.extracts import shorten
 from pipeline.home import Home
 from pipeline.rank.versions import model_status
@@ -31,6 +32,7 @@ class Editor:
         self.now = clock.now()
         self.day = self.now.astimezone(home.settings.timezone).date()
         self.translator = Translator(home)
+        self.notes: list[str] = []
         self._gathered: tuple[object, list[Candidate]] = None, []
 
     @cached_property
@@ -84,7 +86,7 @@ class Editor:
     def _candidates(self, span: Period, reader: Reader) -> list[Candidate]:
         competitors = reader.competitors or [competitor.name for competitor in self.home.settings.competitors]
         if self._gathered[0] != (key := (span.since, span.new_since, competitors)):
-            only_predicted_before: datetime = span.new_since if self.trained else span.since
+            only_predicted_before = span.new_since if self.trained else span.since
             with self.home.db.read() as connection:
                 rows = unsent.mentions_between(connection, span.since, self.now, only_predicted_before)
                 self._gathered = key, gather(rows, competitors, span.new_since)
@@ -96,7 +98,11 @@ class Editor:
             return candidates
         from pipeline.rank.explain import closeness
 
-        close = closeness(self.home, [candidate.item_id for candidate in candidates], reader.interests)
+        try:
+            close = closeness(self.home, [candidate.item_id for candidate in candidates], reader.interests)
+        except VedetteError as error:  # the encoder cannot be had, which should cost nobody their digest
+            self.notes.append(f"The interests of {reader.email} were not applied. {error}")
+            return candidates
         return [
             candidate._replace(score=1 - (1 - candidate.score) * (1 - near), predicted=True)
             if (near := close.get(candidate.item_id, 0)) >= CLOSE_TO_AN_INTEREST

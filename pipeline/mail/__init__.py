@@ -1,6 +1,7 @@
 """Mail, for the digest and for whatever else Vedette has to say."""
 
 from email import policy
+from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
@@ -24,7 +25,7 @@ def compose(home: Home, to: str, subject: str, text: str, html: str | None = Non
     message = EmailMessage(SEVEN_BITS)
     message["From"] = sender
     message["To"] = ascii_address(to)
-    message["Subject"] = " ".join(subject.replace("=?", "= ?").split())  # or it would be read as an encoded word
+    message.set_raw("Subject", _header(" ".join(subject.split())))
     message["Date"] = format_datetime(clock.now().astimezone(home.settings.timezone))
     message["Message-ID"] = make_msgid(domain=sender.domain)
     message["Auto-Submitted"] = "auto-generated"
@@ -33,6 +34,12 @@ def compose(home: Home, to: str, subject: str, text: str, html: str | None = Non
     if html:
         message.add_alternative(html, subtype="html", cte="quoted-printable")
     return message
+
+
+def _header(text: str) -> str:
+    """EmailMessage's own folding drops or doubles spaces beside encoded words."""
+    plain = text.isascii() and text.isprintable() and "=?" not in text and len(text) < 900
+    return text if plain else Header(text, "utf-8", header_name="Subject").encode()
 
 
 def send(home: Home, message: EmailMessage) -> None:

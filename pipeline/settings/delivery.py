@@ -108,7 +108,7 @@ class Translation(Section):
     url: Url | None = None
     key: SecretStr = SecretStr("")
     model: Text | None = None
-    timeout_seconds: float = Field(60, gt=0)  # for all of a run's translations together
+    timeout_seconds: float = Field(30, gt=0)  # for all of a run's translations together
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
