@@ -1,0 +1,65 @@
+"""Search, with its hits gathered into stories."""
+
+import logging
+from collections.abc import Callable
+from typing import Literal
+
+from pipeline.desk.listing import Filters, list_stories, stories_for
+from pipeline.errors import UsageError, VedetteError
+from pipeline.home import Home
+from pipeline.store import browsing
+from pipeline.stories import Story
+
+LONGEST_QUERY = 500
+MOST_RESULTS = 200
+MOST_HITS = 5000
+
+By = Literal["words", "meaning"]
+
+log = logging.getLogger(__name__)
+
+
+class MeaningIsOff(UsageError):
+    pass
+
+
+def search(home: Home, user: str, query: str, by: By, limit: int) -> list[Story]:
+    from pipeline.search import by_meaning, by_words
+
+    if len(query) > LONGEST_QUERY:
+        raise UsageError(f"A search can be {LONGEST_QUERY} characters long at most.")
+    if by == "meaning" and not home.settings.model.meaning:
+        raise MeaningIsOff("Search by meaning needs `meaning = true` under [model] in vedette.toml.")
+    if not query.strip():
+        return []
+    find = by_meaning if by == "meaning" else by_words
+    return stories_for(home, user, _developments(home, lambda hits: find(home, query, hits), limit))
+
+
+def similar(home: Home, user: str, story: Story, limit: int) -> list[Story]:
+    from pipeline.search import more_like
+
+    found = _developments(home, lambda hits: more_like(home, story.item_id, hits), limit + 1)
+    return stories_for(home, user, [each for each in found if each != story.development][:limit])
+
+
+def _developments(home: Home, find: Callable[[int], list[int]], limit: int) -> list[int]:
+    hits = limit * 5  # reprints share a development
+    while True:
+        item_ids = find(hits)
+        with home.db.read() as connection:
+            developments = browsing.developments_of(connection, item_ids)
+        if len(developments) >= limit or len(item_ids) < hits or hits >= MOST_HITS:
+            return developments[:limit]
+        hits = min(hits * 5, MOST_HITS)
+
+
+def warm_up(home: Home, user: str) -> None:
+    """Loads the tokenisers, the encoder and the vectors before a reader waits for them."""
+    try:
+        if list_stories(home, user, Filters()).stories:
+            search(home, user, home.settings.interests[0], "words", 1)
+            if home.settings.model.meaning:
+                search(home, user, home.settings.interests[0], "meaning", 1)
+    except VedetteError as error:
+        log.warning("%s", error)

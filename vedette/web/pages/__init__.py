@@ -1,0 +1,1 @@
+"""One router a page. vedette.web.app lists them, and puts sign-in and the CSRF check before the private ones."""
