@@ -44,7 +44,7 @@ def article_links(body: bytes, content_type: str, url: str, selector: str | None
         if not link or (link := urldefrag(link).url).rstrip("/") == url.rstrip("/"):
             continue
         label = _label(anchor)
-        wanted = selector or _is_article(link, label, url)
+        wanted = selector or _is_article(link, label, url, _is_in_prose(anchor))
         if wanted and (link not in found or len(label) > len(found[link].title)):
             found[link] = Entry(link, label if _is_headline(label) else title_from(link) or label, sketchy=True)
     if len(found) < 3 and is_wall(tab, "\n".join(lines_of(tree))):
@@ -77,12 +77,17 @@ def _is_headline(label: str, words: int = 3) -> bool:
     return len(label.split()) + unspaced / 3 >= words
 
 
-def _is_article(link: str, label: str, page: str) -> bool:
+def _is_in_prose(anchor: "HtmlElement") -> bool:
+    paragraph = next(anchor.iterancestors("p"), None)
+    return paragraph is not None and len(paragraph.text_content()) > 2 * len(anchor.text_content())
+
+
+def _is_article(link: str, label: str, page: str, in_prose: bool) -> bool:
     to, here = urlsplit(link), urlsplit(page)
     if NO_ARTICLE.search(link) or not (to.path.strip("/") or to.query):
         return False
     if to.netloc.removeprefix("www.") != here.netloc.removeprefix("www."):
-        return _is_headline(label, words=5)
+        return _is_headline(label, words=5) and not in_prose
     below = here.path.strip("/") and to.path.startswith(here.path.rstrip("/") + "/")
     return bool(below) or _is_headline(label) or _is_headline(title_from(link))
 

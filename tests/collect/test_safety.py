@@ -120,3 +120,14 @@ def test_certificates_are_verified(site, make_home, monkeypatch, tmp_path):
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     assert collect(home).problems == []
+
+
+def test_a_key_reaches_no_other_host_and_no_error(site, make_home):
+    source = {"name": "search", "type": "brave", "base_url": site.url, "spacing_seconds": 0}
+    home = make_home(sources=[source], keys={"brave": "hunter2"})
+    with closing(Site()) as other:
+        site.pages["/res/v1/news/search"] = site.pages["/res/v1/web/search"] = (307, {"Location": other.url}, "")
+        assert "may not see its key" in collect(home).problems[0]
+        assert other.requests == []
+    site.pages = dict.fromkeys(site.pages, "The key hunter2 has expired")
+    assert "The key *** has expired" in collect(home).problems[0]

@@ -94,6 +94,14 @@ def test_a_selector_picks_a_newsrooms_links():
     assert [link.url for link in article_links(page.encode(), "", URL, ".list")] == ["https://norvane.example/1"]
 
 
+def test_a_headline_on_another_site_is_news_and_a_link_in_a_sentence_is_not():
+    wire = '<a href="https://wire.example/1">Norvane buys a maker of grippers</a>'
+    prose = f'<p>{BODY[0]} <a href="https://partner.example/about">as our partner explains at length</a></p>'
+    assert [link.url for link in article_links(html(wire + prose)[2].encode(), "", URL, None)] == [
+        "https://wire.example/1"
+    ]
+
+
 def test_a_website_without_a_feed_is_read_by_its_newsroom(site, make_home):
     link = '<a href="/news/{0}">Read more</a>'.format
     site.pages |= {"/": html('<nav><a href="/news">News</a></nav>'), "/news": html(link(1))}
