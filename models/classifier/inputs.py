@@ -69,6 +69,7 @@ class Recipe:
     fitness: Literal["loss", "f1", "average_precision", "ndcg"] = "loss"
     guided: bool = True
     field_gains: bool = False
+    pruned: frozenset[str] = frozenset()  # what to leave out, as "keyword:term", "source:name" or "field:title"
 
 
 CLASSIC = Recipe("classic", Plan(population=100, generations=100, patience=0, top_share=0.2), "f1", guided=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from models.classifier.inputs import Documents, Interests
+from models.classifier.inputs import Documents, Interests, Recipe
 from models.classifier.space import LANDMARKS, Features, Space, nothing, unit
 
 MOST_TERMS = 30_000
@@ -36,16 +36,19 @@ class Survey:
         return cls(space, features, examples, *space.surroundings(features))
 
 
-def survey(documents: Documents, interests: Interests, labelled: np.ndarray, seed: int) -> Survey:
-    rng = np.random.default_rng(seed)
+def survey(documents: Documents, interests: Interests, labelled: np.ndarray, recipe: Recipe) -> Survey:
+    rng = np.random.default_rng(recipe.plan.seed)
     holders = term_counts(documents)
     common = [term for term, count in holders.most_common(MOST_TERMS) if count > 1 or len(documents) < FEW_DOCUMENTS]
-    vocabulary = list(dict.fromkeys([*common, *interests.terms]))
+    kept = [term for term in common if f"keyword:{term}" not in recipe.pruned]
+    vocabulary = list(dict.fromkeys([*kept, *interests.terms]))
     rarity = 1 + np.log((1 + len(documents)) / (1 + np.array([holders[term] for term in vocabulary], np.float32)))
     space = Space(vocabulary, rarity, nothing(len(vocabulary), 0))
     space.topics, space.topic_centre = _topics(space.features(documents).keywords, rng)
     if len(sources := Counter(documents.sources)) > 1:
-        space.sources = [source for source, _ in sources.most_common(MOST_SOURCES)]
+        space.sources = [
+            source for source, _ in sources.most_common(MOST_SOURCES) if f"source:{source}" not in recipe.pruned
+        ]
     if interests.encode:
         # Shrunk, or a handful of documents about one subject would lose that subject.
         space.centre = documents.vectors.sum(axis=0) / np.float32(len(documents) + 10)
@@ -64,7 +67,7 @@ def term_counts(documents: Documents) -> Counter[str]:
 
 
 def _topics(keywords: sparse.csr_array, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Latent semantic analysis by a randomised decomposition, scaled so that a document's topics have length about 1."""
+    """Latent semantic analysis by a randomised decomposition, scaled to give documents a length near 1."""
     count = min(TOPICS, keywords.shape[0] // 10, keywords.shape[1] // 10)
     if count < 2 or not keywords.nnz:
         return nothing(keywords.shape[1], 0), nothing(0)

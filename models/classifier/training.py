@@ -33,7 +33,7 @@ def fit(
         if classic.has_enough(labels):
             return classic.fit_classic(documents, labels, recipe, previous)
         interests = replace(interests, encode=None)
-    found = survey(documents, interests, labels.rows, recipe.plan.seed)
+    found = survey(documents, interests, labels.rows, recipe)
     trainer = Trainer(Genes(found, prior_weights(found, interests)), labels, recipe)
     outcome = trainer.learned(previous) if len(labels) and recipe.name != "classic" else trainer.unlearned()
     outcome.ranker.interests = interests.sentences
@@ -58,7 +58,8 @@ class Trainer:
         labels = self.labels
         half_life, unseen = self._best_half_life()
         counts = _recency(labels.ages, half_life)
-        gains = self._gains(unseen, counts) if self.recipe.field_gains else EVEN
+        kept = np.array([f"field:{name}" not in self.recipe.pruned for name in FIELDS])
+        gains = kept * (self._gains(unseen * kept, counts) if self.recipe.field_gains else EVEN)
         genome, evolution = self._evolved(labels, counts, previous)
         sums = unseen @ gains
         rows = np.concatenate([labels.rows, self.presumed])

@@ -24,6 +24,15 @@ class Rule:
     author: str = ""
     at: datetime | None = None
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.word.casefold(), self.language or ""
+
+    def phrase(self, language: str) -> str:
+        """What to look for among an item's terms; "" where the rule does not apply."""
+        terms = self.terms.get(language, self.terms.get(""))
+        return f" {terms} " if terms else ""
+
 
 def load_rules(connection: Connection) -> list[Rule]:
     return [Rule(r.word, r.language or None, r.rule, r.terms, r.author, r.at) for r in models.rules(connection)]
@@ -31,20 +40,12 @@ def load_rules(connection: Connection) -> list[Rule]:
 
 def matches(items: Items, rules: Sequence[Rule]) -> Iterator[tuple[Rule, np.ndarray]]:
     """Each rule, with which of the items hold its word."""
-    if rules:
-        texts = [
-            f" {title} | {body} " for title, body in zip(items.documents.titles, items.documents.bodies, strict=True)
-        ]
+    pairs = zip(items.documents.titles, items.documents.bodies, strict=True)
+    texts = [f" {title} | {body} " for title, body in pairs] if rules else []
     for rule in rules:
-        phrases = {language: f" {terms} " for language, terms in rule.terms.items() if terms}
-        wanted = {
-            language: phrases.get(language if language in rule.terms else "") for language in set(items.languages)
-        }
-        found = (
-            bool(phrase := wanted[language]) and phrase in text
-            for language, text in zip(items.languages, texts, strict=True)
-        )  # type: ignore[operator]
-        yield rule, np.fromiter(found, bool, len(texts))
+        phrases = {language: rule.phrase(language) for language in set(items.languages)}
+        wanted = zip(map(phrases.__getitem__, items.languages), texts, strict=True)
+        yield rule, np.array([bool(phrase) and phrase in text for phrase, text in wanted], bool)
 
 
 def steered_scores(ranker: Ranker, items: Items, rules: Sequence[Rule]) -> np.ndarray:

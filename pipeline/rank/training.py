@@ -1,6 +1,7 @@
 """Trains one new version, compares it with the last, and stores it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ def fit_judgements(home: Home, judged: Sequence[Judgement], interests: Sequence[
 def train_version(home: Home) -> dict[str, int]:
     settings, encoder, recipe = settings_hash(home), encoder_in_use(home), recipe_of(home.settings.model)
     with home.db.read() as connection:
+        recipe = replace(recipe, pruned=frozenset(state.get(connection, models.PRUNED) or ()))
         last_vote, votes = models.vote_marks(connection)
         row = {"last_vote": last_vote, "votes": votes, "items": models.prepared_count(connection)}
         judged = judgements(connection)[-MOST_LABELS:]

@@ -12,6 +12,7 @@ from pipeline.store.tables.prepared import prepared
 from pipeline.store.tables.ranked import keyword_rules, model_parts, models
 
 PINNED = "pinned model"
+PRUNED = "pruned features"
 RULES_REVISION = "keyword rules"
 
 

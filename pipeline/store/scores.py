@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, null, or_, select
 
+from pipeline.store import labels
 from pipeline.store.database import batches, upsert
 from pipeline.store.tables.collected import items, texts
 from pipeline.store.tables.prepared import mentions, prepared, vectors, words
@@ -87,3 +88,14 @@ def written(connection: Connection, item_ids: Sequence[int], characters: int) ->
     query = select(items.c.id, items.c.title, func.substr(func.coalesce(texts.c.text, ""), 1, characters))
     queries = (query.outerjoin(texts).where(_among(items.c.id, batch)) for batch in batches(item_ids))
     return {item_id: (title, text) for query in queries for item_id, title, text in connection.execute(query)}
+
+
+def unvoted_by_doubt(connection: Connection, newest: int) -> list[Row]:
+    """The newest scored items whose development has no vote, those nearest to an even chance first."""
+    last = connection.scalar(select(func.max(scores.c.item_id))) or 0
+    recent = select(*prepared.c["item_id", "story", "development", "language"], scores.c.score)
+    recent = recent.join(scores, scores.c.item_id == prepared.c.item_id).where(prepared.c.item_id > last - newest)
+    votes = labels.standing().subquery()
+    voted = set(connection.scalars(select(prepared.c.development).join(votes, votes.c.item_id == prepared.c.item_id)))
+    rows = connection.execute(recent.order_by(func.abs(scores.c.score - 0.5), prepared.c.item_id.desc())).all()
+    return [row for row in rows if row.development not in voted]
