@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from models.classifier.inputs import Documents
 from models.classifier.objective import chance
@@ -10,6 +11,9 @@ from models.classifier.space import Features, Space
 from models.classifier.weights import FIELDS, Weights
 
 PARTS = (*FIELDS, "neighbours")
+
+# The products are small, and threads that wait for each other on a busy machine make them ten times slower.
+on_one_core = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
 @dataclass
@@ -29,6 +33,7 @@ class Ranker:
         own = self.weights.by_field(features, nearness) * self.gains
         return np.column_stack([own, neighbours @ self.example_sums]) - self.usual
 
+    @on_one_core
     def logits(self, documents: Documents) -> np.ndarray:
         features = map(self.space.features, documents.chunks())
         sums = [self.parts(chunk, *self.space.surroundings(chunk)).sum(axis=1, dtype=float) for chunk in features]

@@ -12,7 +12,7 @@ from models.classifier.inputs import Documents, Interests, Labels, Recipe
 from models.classifier.objective import chance
 from models.classifier.outcome import Lineage, Outcome, folds
 from models.classifier.prior import prior_weights
-from models.classifier.ranker import Ranker
+from models.classifier.ranker import Ranker, on_one_core
 from models.classifier.survey import Survey, survey
 from models.classifier.weights import FIELDS, Weights
 from models.evolution import Evolution, Plan, evolve, scattered
@@ -25,6 +25,7 @@ NEWEST = 40  # labels, at least, on which that is judged
 EVEN = np.ones(len(FIELDS), np.float32)
 
 
+@on_one_core
 def fit(
     documents: Documents, labels: Labels, interests: Interests, recipe: Recipe, previous: Lineage | None = None
 ) -> Outcome:

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from models.classifier.objective import chance
-from models.classifier.ranker import PARTS
+from models.classifier.ranker import PARTS, on_one_core
 from models.classifier.space import BODY, unit
 from pipeline.home import Home
 from pipeline.rank.inputs import load_items, read_interests
@@ -33,6 +33,7 @@ class Explanation:
     against: list[str]  # what pulled it down the most
 
 
+@on_one_core
 def explain(home: Home, item_ids: Sequence[int]) -> dict[int, Explanation]:
     with home.db.read() as connection:
         if not (model := model_in_use(home, connection)):
