@@ -4,7 +4,8 @@ import smtplib
 import ssl
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from email import policy
 from email.message import EmailMessage
 
 from pipeline.home import Home
@@ -27,26 +28,24 @@ def connected(home: Home, settings: Email) -> Iterator[smtplib.SMTP]:
     port = settings.port or PORTS[settings.security]
     if (settings.password or settings.oauth) and settings.security == "none" and not is_loopback(settings.host):
         raise Unreachable('The mail login would travel unencrypted. Set [email] security to "starttls" or "tls".')
-    server = None
-    try:
-        if settings.security == "tls":
-            server = smtplib.SMTP_SSL(
-                settings.host, port, timeout=settings.timeout_seconds, context=_trust(home, settings)
-            )
-        else:
-            server = smtplib.SMTP(settings.host, port, timeout=settings.timeout_seconds)
-        if settings.security == "starttls":
-            server.starttls(context=_trust(home, settings))
-        server.ehlo_or_helo_if_needed()
-        _log_in(server, settings)
-    except (OSError, UnicodeError, Unreachable) as error:
-        if server:
-            server.close()
-        raise Unreachable(f"The mail server {settings.host}:{port} cannot be used: {_cause(error)}") from None
-    with closing(server):
+    with ExitStack() as stack:
+        try:
+            server = stack.enter_context(closing(_dial(home, settings, port)))
+            if settings.security == "starttls":
+                server.starttls(context=_trust(home, settings))
+            server.ehlo_or_helo_if_needed()
+            _log_in(server, settings)
+        except (OSError, UnicodeError, Unreachable) as error:
+            raise Unreachable(f"The mail server {settings.host}:{port} cannot be used: {_cause(error)}") from None
         yield server
         with suppress(OSError):  # the message is out; a failed farewell changes nothing
             server.quit()
+
+
+def _dial(home: Home, settings: Email, port: int) -> smtplib.SMTP:
+    if settings.security == "tls":
+        return smtplib.SMTP_SSL(settings.host, port, timeout=settings.timeout_seconds, context=_trust(home, settings))
+    return smtplib.SMTP(settings.host, port, timeout=settings.timeout_seconds)
 
 
 def _trust(home: Home, settings: Email) -> ssl.SSLContext:
@@ -79,7 +78,7 @@ def transmit(server: smtplib.SMTP, message: EmailMessage, handing_over: Callable
     sender, to = (message[header].addresses[0].addr_spec for header in ("From", "To"))
     options = [] if to.isascii() else ["SMTPUTF8"]
     # Links in headers must stay whole: folded to the usual width, they would be encoded.
-    content = message.as_bytes(policy=message.policy.clone(utf8=bool(options), refold_source="none"))
+    content = message.as_bytes(policy=policy.SMTP.clone(utf8=bool(options), refold_source="none"))
     try:
         _expect(server.mail(sender, options), 250)
         _expect(server.rcpt(to), 250, 251)

@@ -66,10 +66,10 @@ def first_attempt(connection: Connection, addressee: Addressee) -> datetime | No
 
 def since(connection: Connection, day: date) -> Sequence[Row[Any]]:
     query = select(deliveries).where(deliveries.c.day >= day)
-    return connection.execute(query.order_by(deliveries.c.day, deliveries.c.id)).all()
+    return connection.execute(query.order_by(deliveries.c.day, deliveries.c.recipient)).all()
 
 
-def told(connection: Connection, addressee: Addressee, first_day: date, day: date) -> Sequence[Row[Any]]:
+def told(connection: Connection, addressee: Addressee, first_day: date, day: date) -> Sequence[Any]:
     """What was in other days' digests: each item, its development then, and its development and story now."""
     query = (
         select(delivered.c.item_id, delivered.c.development.label("then"), prepared.c.development, prepared.c.story)

@@ -62,5 +62,6 @@ def dismissed(connection: Connection, author: str, since: datetime) -> set[int]:
 
 def headlines(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row[Any]]:
     return {
-        row.id: row for row in connection.execute(select(items.c["id", "title", "url"]).where(items.c.id.in_(item_ids)))
+        row.id: row
+        for row in connection.execute(select(*items.c["id", "title", "url"]).where(items.c.id.in_(item_ids)))
     }

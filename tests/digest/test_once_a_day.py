@@ -6,14 +6,17 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pipeline import clock
-from pipeline.digest import digest
+from pipeline.digest import digest, sent_digest
 from pipeline.digest.warnings import delivery_warnings
 from pipeline.errors import UsageError
+from pipeline.signing import verify
+from pipeline.store.tables.delivered import deliveries
 from tests.support.digests import (
     ANA,
     BEN,
     WIRE,
     html_of,
+    links_of,
     mailing,
     on_day,
     publish,
@@ -135,3 +138,12 @@ def test_with_no_mail_server_the_days_file_keeps_up_with_new_runs(home, mailbox)
         digest(home)
         assert sections_of(path.with_stem("2027-03-02").read_text()) == {}
         assert sent(mailing(home, mailbox), mailbox) == {"Top stories": ["Norvane hires"]}
+
+
+def test_a_link_never_opens_a_digest_made_after_its_own_was_lost(desk, mailbox):
+    digest(desk)
+    token = next(link for link in links_of(mailbox.messages[0]) if "/d/" in link).rpartition("/")[2]
+    with desk.db.write() as connection:  # as when an earlier backup is restored
+        connection.execute(deliveries.delete())
+    digest(mailing(desk, mailbox, BEN))
+    assert sent_digest(desk, verify(desk, "digest", token)) is None

@@ -1,6 +1,8 @@
 """Readers, what they were sent, and translations."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Integer, Table, Text, UniqueConstraint
+import secrets
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, ForeignKey, Integer, Table, Text, UniqueConstraint
 
 from pipeline.store.tables.base import Moment, item_id, metadata
 
@@ -15,7 +17,8 @@ readers = Table(
 deliveries = Table(
     "deliveries",
     metadata,
-    Column("id", Integer, primary_key=True),
+    # Random: links name it, and after a restore a counted one would be given to someone else's digest.
+    Column("id", BigInteger, primary_key=True, autoincrement=False, default=lambda: secrets.randbits(53)),
     Column("channel", Text, nullable=False),  # mail, file or chat
     Column("recipient", Text, nullable=False),
     Column("day", Date, nullable=False, index=True),
@@ -30,7 +33,7 @@ deliveries = Table(
 delivered = Table(
     "delivered",
     metadata,
-    Column("delivery_id", Integer, ForeignKey("deliveries.id"), primary_key=True),
+    Column("delivery_id", BigInteger, ForeignKey("deliveries.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("section", Text, nullable=False),
     Column("development", Integer, nullable=False),
