@@ -10,6 +10,11 @@ import chardet
 
 from pipeline.errors import UsageError, VedetteError
 
+SAVED_BY_SPREADSHEETS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "mac-roman"),
+    *(f"cp{page}" for page in (850, 866, 874, 932, 949, *range(1250, 1259))),
+)
+
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     try:
@@ -25,7 +30,8 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 def read_text(path: Path, limit_mb: int) -> str:
     content = read_bytes(path, limit_mb)
     try:
-        return content.decode(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8")
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=SAVED_BY_SPREADSHEETS)
+        return content.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not a text file. Save it as UTF-8 text.") from None
 

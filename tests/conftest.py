@@ -1,4 +1,5 @@
 import itertools
+import os
 from contextlib import closing
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from tests.support.homes import ScratchHome, require
 from tests.support.postgres import Postgres, programs
 from tests.support.servers import Mailbox, Site
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)

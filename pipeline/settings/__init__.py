@@ -1,5 +1,6 @@
 """vedette.toml, with the environment's VEDETTE_SECTION__KEY variables laid over it."""
 
+import io
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from pipeline.errors import UsageError
 from pipeline.files import read_text
 from pipeline.settings.competitors import Competitor
 from pipeline.settings.delivery import Chat, Digest, Email, Recipient, Translation
+from pipeline.settings.insights import Leads, Report
 from pipeline.settings.model import Model
 from pipeline.settings.operations import Retention, Schedule
 from pipeline.settings.section import UTC_ZONE, Language, Text
@@ -51,6 +53,8 @@ class Settings(BaseSettings):
     translation: Translation | None = None
     chats: list[Chat] = []
     web: Web = Web()
+    leads: Leads = Leads()
+    report: Report = Report()
     schedule: Schedule = Schedule()
     retention: Retention = Retention()
 
@@ -70,6 +74,7 @@ class Settings(BaseSettings):
         _refuse_repeats("competitor", (competitor.name for competitor in self.competitors))
         _refuse_repeats("source", (source.name for source in self.sources))
         _refuse_repeats("recipient", (recipient.email for recipient in self.recipients))
+        _refuse_repeats("chat", (chat.name for chat in self.chats))
         known = {competitor.name for competitor in self.competitors}
         for entry in (*self.sources, *self.recipients, *self.chats):
             for name in (getattr(entry, "competitor", None), *(getattr(entry, "competitors", None) or ())):
@@ -88,7 +93,7 @@ def load_settings(path: Path) -> Settings:
     if not path.is_file():
         raise UsageError(f"There is no {FILE_NAME} in {path.parent}. Run `vedette init` there, or name a --home.")
     try:
-        return parse_settings(tomllib.loads(read_text(path, LIMIT_MB)))
+        return parse_settings(tomllib.loads(io.StringIO(read_text(path, LIMIT_MB), newline=None).read()))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from None
 

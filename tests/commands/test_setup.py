@@ -41,7 +41,7 @@ def test_init_asks_and_keeps_the_answers_as_text(tmp_path):
     answers += ["A@example.com", "smtp.example.com", "", ""]
     made = vedette(tmp_path, "init", "--no-check", input="\n".join(answers) + "\n")
     settings = load_settings(tmp_path / "vedette.toml")
-    assert [(c.name, c.website) for c in settings.competitors] == [('Q "uillon" {x}', "quillon.example")]
+    assert [(c.name, c.website) for c in settings.competitors] == [('Q "uillon" {x}', "https://quillon.example")]
     assert (settings.languages, settings.interests) == (["en", "pt-BR"], ["They cut prices"])
     assert (settings.translation.service, settings.email.sender) == ("deepl", "A@example.com")
     assert {source.type for source in settings.sources} == {"gdelt", "hackernews"}
@@ -63,7 +63,7 @@ def test_check_names_what_fails_and_stores_nothing(make_home, site, mailbox):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_settings_read_the_same_however_they_were_saved(tmp_path, encoding, newline):
     (tmp_path / "vedette.toml").write_text(MINIMAL, encoding=encoding, newline=newline)
     settings = load_settings(tmp_path / "vedette.toml")

@@ -127,3 +127,17 @@ def test_any_text_gives_rows_or_a_usage_error(tmp_path, text, name):
         assert "line" in str(error)
     else:
         assert rows[0].url == "https://a.example"
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Übernahme durch Norvane", "cp1252"),
+        ("5 € “deal”", "cp1252"),
+        ("Сделка закрыта", "cp1251"),
+        ("صفقة جديدة", "cp1256"),
+    ],
+)
+def test_a_short_file_in_a_windows_encoding(tmp_path, title, encoding):
+    (tmp_path / "old.csv").write_bytes(f"url,title,relevant\r\nhttps://news.example/1,{title},yes\r\n".encode(encoding))
+    assert read_rows(tmp_path / "old.csv", UTC_ZONE, None)[0].title == title
