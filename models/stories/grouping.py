@@ -44,7 +44,7 @@ def group(reports: Reports, ids: Sequence[int], known: Sequence[tuple[int, int]]
 
 
 def _link(margins: np.ndarray, stories: list[int], sizes: list[int]) -> tuple[list[int], dict[int, int]]:
-    """Each new report's cluster, and the old story that is in a cluster. Columns: the new, then each story's members."""
+    """Each new report's cluster, and the clusters' old stories. Columns: the new, then the stories' members."""
     new = len(margins)
     to_stories = margins[:, new:]
     if stories:

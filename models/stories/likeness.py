@@ -11,7 +11,7 @@ from scipy import sparse
 from models.stories import SKETCH
 
 NEVER = -1e9  # outweighs any number of other pairs in an average
-SHORT, LONG = 10, 50  # distinct terms in a headline, and in an article
+SHORT, LONG = 10, 35  # distinct terms in a headline, and in an article
 RARE = 200  # a term in more reports than this is of no use for finding candidates
 CANDIDATES = 4  # by words, and as many by meaning
 ROWS_AT_ONCE = 8192
@@ -26,7 +26,7 @@ class Cuts(NamedTuple):
     other_particulars: float  # onto either cut, where neither report has those of the other's headline
 
 
-WITH_MEANING = Cuts((0.29, 0.46), (0.52, 0.48), 0.14, 0.06)
+WITH_MEANING = Cuts((0.28, 0.46), (0.52, 0.48), 0.14, 0.06)
 WORDS_ALONE = Cuts((0.14, 0.28), (0.52, 0.32), 0.34, 0.06)
 ACROSS_LANGUAGES = 0.44, 0.6  # the cut, and the weight of meaning, which has to make up for the words
 

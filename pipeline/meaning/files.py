@@ -37,7 +37,7 @@ def converted_folder(home: Home) -> Path:
             target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.parent / "encoder.lock"):
                 if not target.is_dir():
-                    _convert(_users_folder(home) or _download(), target)
+                    _convert(_users_folder(home) or download(), target)
         except OSError as error:
             raise VedetteError(
                 f"Cannot write the encoder to {target.parent}: {error.strerror or error}. "
@@ -70,7 +70,7 @@ def _users_folder(home: Home) -> Path | None:
     return folder
 
 
-def _download() -> Path:
+def download() -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
 

@@ -1,6 +1,7 @@
 """Everything that an item gets on its own. Workers share this by claiming blocks of items."""
 
 from itertools import groupby
+from typing import Any
 
 from sqlalchemy import Row
 
@@ -43,7 +44,9 @@ def _claim(block: int) -> str:
 
 def text_to_encode(title: str, text: str) -> str:
     title, text = clean(title[:MAX_CHARACTERS]).strip(), clean(text[: 2 * MAX_CHARACTERS]).strip()
-    return text if text.startswith(title.rstrip("….")) and text else f"{title}. {text}" if text else title
+    if not text:
+        return title
+    return text if text.startswith(title.rstrip("….")) else f"{title}. {text}"  # a post's title is its start
 
 
 class Preparer:
@@ -57,39 +60,29 @@ class Preparer:
     def prepare_block(self, block: int, item_ids: list[int]) -> int:
         with self.home.db.read() as connection:
             items = prepared.load_outdated(connection, item_ids, self.handling, self.encoder, CHARACTERS_READ)
+            named_before = mentions.load(connection, [item.id for item in items if item.blanked])
         if not items:
             return 0
-        unencoded = [item for item in items if self.encoder and self._kept_encoder(item) != self.encoder]
+        unencoded = [item for item in items if self.encoder and _kept_encoder(item) != self.encoder]
         texts = [text_to_encode(item.title, item.text) for item in unencoded]
         encoding = load_encoder(self.home).start(texts) if texts else ()  # it runs while the words are read
 
         rows, words, competitors, postings, sketches = [], {}, {}, {}, {}
         for item in items:
-            language = language_of(item.title, item.text, item.stated_language, self.home.settings.languages)
-            reading = Reading(item.title, item.text, language, item.competitor, self.matcher)
-            found = stable_hash(VERSION, item.revision, language, reading.owner, reading.matches)
-            if found != item.reading:
-                words[item.id], competitors[item.id] = reading.terms(), reading.prominences()
-                weights = reading.search_weights(*words[item.id])
-                postings[item.id] = search.index_terms(item.id, reading.language, weights)
-                sketches[item.id] = sketch(reading, *words[item.id])
-            rows.append(
-                {
-                    "item_id": item.id,
-                    "revision": item.revision,
-                    "language": language,
-                    "dated": min(item.published or item.first_seen, item.first_seen),
-                    "handling": self.handling,
-                    "reading": found,
-                    "encoder": self.encoder or self._kept_encoder(item),
-                }
-            )
+            reading = Reading(item.title, item.text, self._language(item), item.competitor, self.matcher)
+            rows.append(self._row(item, reading))
+            if rows[-1]["reading"] != item.reading:
+                title, body = words[item.id] = reading.terms()
+                # Where retention has dropped the text, the matches that it earned stay.
+                competitors[item.id] = reading.still_valid(named_before.get(item.id, {})) | reading.prominences()
+                postings[item.id] = search.index_terms(item.id, reading.language, reading.search_weights(title, body))
+                sketches[item.id] = sketch(reading, title, body)
         vectors = {item.id: vector for item, vector in zip(unencoded, encoding, strict=True)}
 
         with self.home.db.write() as connection:
             prepared.save_prepared(connection, rows)
             prepared.save_words(connection, words)
-            prepared.delete_vectors(connection, [i.id for i in items if i.encoder and not self._kept_encoder(i)])
+            prepared.delete_vectors(connection, [item.id for item in items if item.encoder != _kept_encoder(item)])
             prepared.save_vectors(connection, vectors)
             grouping.save_sketches(connection, sketches)
             mentions.replace(connection, competitors)
@@ -98,7 +91,24 @@ class Preparer:
                 prepared.forget_scores(connection, changed)
         return len(items)
 
-    @staticmethod
-    def _kept_encoder(item: Row) -> str | None:
-        """The encoder of the item's stored vector, if that is still of today's text."""
-        return item.encoder if item.prepared_revision == item.revision else None
+    def _language(self, item: Row) -> str | None:
+        if item.blanked and item.language:
+            return item.language
+        return language_of(item.title, item.text, item.stated_language, self.home.settings.languages)
+
+    def _row(self, item: Row, reading: Reading) -> dict[str, Any]:
+        found = reading.language, reading.owner, reading.matches, self.handling if item.blanked else None
+        return {
+            "item_id": item.id,
+            "revision": item.revision,
+            "language": reading.language or None,
+            "dated": min(item.published or item.first_seen, item.first_seen),
+            "handling": self.handling,
+            "reading": stable_hash(VERSION, item.revision, *found),
+            "encoder": self.encoder or _kept_encoder(item),
+        }
+
+
+def _kept_encoder(item: Row) -> str | None:
+    """The encoder of the item's stored vector, if that is still of today's text."""
+    return item.encoder if item.prepared_revision == item.revision else None

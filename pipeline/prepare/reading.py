@@ -2,11 +2,10 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pipeline.text import COMPETITOR, Matcher, detect_language
 from pipeline.text.characters import base_language, clean
-from pipeline.text.names import Match
 from pipeline.text.words import single_characters, terms_around
 
 CHARACTERS_READ = 50_000  # of a text; the rest is stored, but not ranked or searched
@@ -32,6 +31,7 @@ class Reading:
         self.title, self.text = clean(title[:CHARACTERS_READ]), clean(text[:CHARACTERS_READ])
         self.language = language or ""
         self.owner = owner if owner in matcher.competitors else None
+        self._watched = matcher.competitors
         self._body_start = len(self.title) + 3
         # No name runs across the bar.
         self.matches, self.refused = matcher.find(f"{self.title}\n|\n{self.text}", language, certain=self.owner)
@@ -48,6 +48,10 @@ class Reading:
             found[name] = 1.0 if in_headline else round(min(0.9, first + 0.1 * (len(places) - 1)), 1)
         return found | ({self.owner: 1.0} if self.owner else {})
 
+    def still_valid(self, earlier: Mapping[str, float]) -> dict[str, float]:
+        """Those of an earlier reading's competitors that are still watched, and that no rule now refuses."""
+        return {name: value for name, value in earlier.items() if name in self._watched and name not in self.refused}
+
     def terms(self) -> tuple[list[str], list[str]]:
         in_title = [match for match in self.matches if match.start < self._body_start]
         in_text = [
@@ -63,16 +67,13 @@ class Reading:
             weights[term] += TITLE_WEIGHT
         del weights[COMPETITOR]
         for match in self.matches:
-            for term in (competitor_term(match.competitor), *self._as_written(match)):
+            for term in (competitor_term(match.competitor), *terms_around(match.name, self.language, ())):
                 weights[term] += TITLE_WEIGHT if match.start < self._body_start else 1
         if self.owner:
             weights[competitor_term(self.owner)] += 1
         if self.language in ("zh", "ja"):
             weights.update(single_characters("".join(weights)))
         return weights
-
-    def _as_written(self, match: Match) -> list[str]:
-        return terms_around(match.name, self.language, ())
 
 
 def competitor_term(name: str) -> str:

@@ -7,6 +7,7 @@ from importlib.resources import files
 import regex
 
 from pipeline.text.characters import PAIRED, SPACED, unaccented
+from pipeline.text.stems import is_common_word, stop_words
 from pipeline.text.words import COMPETITOR, terms_around
 
 REVERSALS = 3  # the first stages in stages.toml
@@ -19,11 +20,16 @@ def particulars(headline: str, headline_terms: list[str], language: str) -> set[
     """The terms that say which one is meant: numbers, and names as far as capitals tell them."""
     words = _WORDS.findall(headline)
     long_words = [word for word in words if len(word) > 3 and word.isalpha()]
-    capitals_tell = language != "de" and (_UNSPACED.search(headline) or any(word.islower() for word in long_words))
+    capitals_tell = language != "de" and (
+        _UNSPACED.search(headline) or 3 * sum(map(str.islower, long_words)) >= len(long_words)
+    )
     if capitals_tell:
         chosen = [word for word in words[0 if _UNSPACED.search(headline) else 1 :] if word.lower() != word]
-    else:  # where every noun has a capital, the last word is the best guess
-        chosen = words[-1:] if words and words[-1][0].isupper() else []
+    else:  # every noun has a capital: take those that no dictionary has, and a closing "in Poland"
+        capitals = [word for word in words if word[0].isupper()]
+        chosen = [word for word in capitals if not is_common_word(word.lower(), language)]
+        if len(words) > 1 and words[-1] in capitals and words[-2].lower() in stop_words(language):
+            chosen.append(words[-1])
     chosen += [word for word in words if not word.isalpha() and any(map(str.isdigit, word))]
     return set(terms_around(" ".join(chosen), language, ())) & set(headline_terms) - {COMPETITOR}
 

@@ -18,6 +18,7 @@ from pipeline.text.characters import base_language, clean
 
 SAMPLE = 400  # characters
 SMOOTHING = 5e-5  # langdetect's
+NAME_WEIGHT = 0.4  # a word with a capital may be a name, which belongs to no language
 PRIOR = 12.0  # log odds for a configured language; high, because overlapping n-grams count each letter thrice
 
 _WORDS = regex.compile(r"[\p{L}\p{M}]+")
@@ -44,11 +45,14 @@ def detect_language(text: str, languages: Sequence[str]) -> str | None:
                 if len(_KANA.findall(other)) * 10 > wide or ("ja" in expected and "zh" not in expected and wide < 25):
                     return "ja"
                 return "zh"
-    rows = [row for word in sample.split() for row in _rows(word)]
-    if not rows:
+    words = sample.split()
+    capitalised = [row for word in words if word[0].isupper() for row in _rows(word)]
+    others = [row for word in words if not word[0].isupper() for row in _rows(word)]
+    if not capitalised and not others:
         return None
     codes, _, log_odds = _profiles()
-    return codes[int(np.argmax(log_odds[rows].sum(axis=0) + _prior(expected)))]
+    evidence = log_odds[others].sum(axis=0) + NAME_WEIGHT * log_odds[capitalised].sum(axis=0)
+    return codes[int(np.argmax(evidence + _prior(expected)))]
 
 
 @lru_cache(maxsize=30_000)

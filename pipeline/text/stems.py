@@ -46,7 +46,7 @@ def stem(word: str, language: str) -> str:
     if not word.isalpha():
         return word
     if language in STRONG_VERBS:
-        word = _irregular_forms(language).get(word, word)
+        word = _dictionary(language)[0].get(word, word)
     if language in SNOWBALL:
         return unaccented(_snowball(language)(word) or word)
     if language in SLAVIC:
@@ -62,17 +62,26 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(runpy.run_path(str(path))["STOP_WORDS"] if language.isalpha() and path.is_file() else ())
 
 
+def is_common_word(word: str, language: str) -> bool:
+    """Whether a word in lower case is in the dictionary. Without one, every word is."""
+    if language not in STRONG_VERBS:
+        return True
+    irregular, lemmas = _dictionary(language)
+    return word in irregular or any(word[: len(word) - ending] in lemmas for ending in range(min(3, len(word) - 2)))
+
+
 @cache
-def _irregular_forms(language: str) -> dict[str, str]:
+def _dictionary(language: str) -> tuple[dict[str, str], set[str]]:
+    """The irregular forms with their lemmas, and all lemmas."""
     path = _folder("spacy_lookups_data") / "data" / f"{language}_lemma_lookup.json.gz"
     lemmas = json.loads(gzip.decompress(path.read_bytes()))
     # A form that merely adds an ending is left to the stemmer, which keeps the table small.
     irregular = {
-        form: lemma
+        form: lemma.lower()
         for form, lemma in lemmas.items()
         if not form.startswith(lemma if language == "en" else lemma[:-2]) and form.islower() and lemma.isalpha()
     }
-    return {form: lemma.lower() for form, lemma in irregular.items()}
+    return irregular, set(map(str.lower, set(lemmas.values())))
 
 
 @cache
