@@ -89,7 +89,9 @@ def load_stories(
             item_id=shown.id,
             url=shown.url,
             title=_title(shown, text),
-            extract=_change(text) if shown.kind == "change" else extract(home, shown.title, text, shown.language),
+            extract=_change(shown.title, text)
+            if shown.kind == "change"
+            else extract(home, shown.title, text, shown.language),
             language=shown.language,
             source=shown.source,
             publisher=_publisher(shown),
@@ -121,6 +123,7 @@ def _preference(row: Row[Any], languages: Sequence[str]) -> tuple[Any, ...]:
         row.aggregated,
         row.kind != "article",
         not reads(languages[:1], row.language),
+        not row.publisher,
         -(row.score or 0),
         row.id,
     )
@@ -130,25 +133,29 @@ def _title(row: Row[Any], text: str = "") -> str:
     return shorten(row.title, TITLE_LENGTH) or shorten(text, 120) or shorten(row.url, 120)
 
 
-def _change(difference: str) -> str:
-    """A watched page's difference keeps its lines."""
-    lines = [line for line in difference.splitlines() if line.strip()]
+def _change(title: str, difference: str) -> str:
+    """A watched page's difference keeps its lines, but for one that the headline quotes."""
+    lines = [line for line in difference.splitlines() if line.strip() not in title]
     more = [f"and {len(lines) - CHANGE_LINES} more"] if len(lines) > CHANGE_LINES else []
     return "\n".join([*(shorten(line, TITLE_LENGTH) for line in lines[:CHANGE_LINES]), *more])
 
 
-def _publisher(row: Row[Any]) -> str:
+def _host(url: str) -> str:
     try:
-        host = urlsplit(row.url).hostname or ""
+        return (urlsplit(url).hostname or "").removeprefix("www.")
     except ValueError:
-        host = ""
-    return shorten(row.publisher or host.removeprefix("www.") or row.source, 60)
+        return ""
+
+
+def _publisher(row: Row[Any]) -> str:
+    return shorten(row.publisher or _host(row.url) or row.source, 60)
 
 
 def _other_publishers(rows: list[Row[Any]]) -> list[Link]:
     links: dict[tuple[str, str | None], Link] = {}
+    named = {_host(row.url) for row in rows if row.publisher}  # a search knows an outlet only by its host
     for row in rows:
-        if is_link(row.url) or not links:
+        if not links or (is_link(row.url) and (row.publisher or _host(row.url) not in named)):
             link = Link(row.id, row.url, _title(row), _publisher(row), row.language)
             links.setdefault((link.publisher.casefold(), link.language), link)
     return list(links.values())[1:]

@@ -39,7 +39,9 @@ def choose(
     place("top", spread([candidate for candidate in news() if candidate.predicted or not trained], settings.length))
     place("catch_up", spread([candidate for candidate in waiting if candidate.catch_up], settings.length))
     if first_run:
-        place("later", spread([candidate for candidate in news() if candidate.first_seen > first_run], settings.length))
+        place(
+            "later", spread([candidate for candidate in waiting if candidate.first_seen > first_run], settings.length)
+        )
     if trained:
         place("near_misses", spread([candidate for candidate in news() if candidate.new], settings.near_misses))
     lower = [candidate for candidate in news() if candidate.new and not (trained and candidate.predicted)]

@@ -42,6 +42,7 @@ def _mailbox(sender: str) -> str:
     user, _, domain = parseaddr(sender)[1].partition("@")
     if not (user and domain and user.isascii() and sender.isprintable()):
         raise ValueError("give an address such as vedette@example.com or Vedette <vedette@example.com>")
+    domain.encode("idna")  # raises a ValueError that names the fault
     return sender
 
 

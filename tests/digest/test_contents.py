@@ -97,13 +97,14 @@ def test_a_story_comes_once_in_the_readers_language_from_its_publisher(desk, mai
         desk,
         same | {"title": "Norvane to buy Quillon", "url": "https://aggregator.example/1", "aggregated": True},
         same | {"title": "Norvane buys Quillon", "url": "https://dock.example/1", "score": 0.6},
+        {"title": "Norvane buys Quillon, by search", "url": "https://www.dock.example/amp/1", "development": first},
     )
     digest(desk)
     ana, ben = mailbox.messages
     assert sections_of(html_of(ana)) == {TOP: ["Norvane buys Quillon"]}
     assert sections_of(html_of(ben)) == {TOP: ["Norvane kauft Quillon"]}
     assert "Also in Hafenblatt (German)" in text_of(ana)
-    assert "aggregator.example" not in html_of(ana) + html_of(ben)
+    assert not any("aggregator" in link or "/amp/" in link for link in links_of(ana) + links_of(ben))
     with on_day(1):
         publish(desk, same | {"title": "Norvane buys Quillon, says a reprint"})
         assert sent(desk, mailbox) == {}
