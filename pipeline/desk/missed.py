@@ -112,7 +112,7 @@ def _later_steps(home: Home, user: str, item: Row[Any], story: Story) -> Iterato
     yield Step(named, "About a competitor" if named else "Not about a competitor", explain_match(home, item.id))
     if story.item_id != item.id:
         shown = f"It is one of {len(story.item_ids)} items with the same news, shown as “{story.title}”."
-        yield Step(True, "Grouped under another headline", [shown])
+        yield Step(True, "Grouped with other reports", [shown])
     verdict = "reaches" if story.predicted else "is below"
     details = [f"Its score of {round(100 * story.score)} {verdict} the model's threshold."]
     if story.reasons:

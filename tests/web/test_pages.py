@@ -170,10 +170,11 @@ def test_a_keyword_rule_is_previewed_saved_and_removed(make_home, stock, news):
     client, rule = signed_in(stock(make_home())), {"word": "picnics", "language": "en", "rule": "pin"}
     before = headlines(client.get("/"))
     (move,) = soup(client.get("/keywords", params=rule)).select(".moves tbody tr")
-    assert news["picnic"] in move.text and move.select_one(".tag").text == "1"
+    assert news["picnic"] in move.text
+    promised = int(move.select_one(".tag.good").text)
     assert headlines(client.get("/")) == before
     assert "picnics" in soup(client.post("/keywords", data=rule)).select_one(".words").text
-    assert headlines(client.get("/"))[0] == news["picnic"]
+    assert headlines(client.get("/")).index(news["picnic"]) + 1 == promised
     client.post("/keywords", data=rule | {"rule": "remove"})
     assert headlines(client.get("/")) == before
     assert "is a competitor" in client.get("/keywords?word=Norvane").text

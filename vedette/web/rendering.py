@@ -46,8 +46,8 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
         "story_base": "",
         "status": status,
     } | values
-    if home and home.settings.translation and context["voter"] and status < 400:
-        context["translate_unless"] = languages_of(home, context["voter"])
+    if home and context["voter"] and status < 500:
+        context["read_languages"] = languages_of(home, context["voter"])
     return HTMLResponse(templates.get_template(template).render(context), status)
 
 

@@ -88,4 +88,4 @@ document.addEventListener("htmx:after:swap", () => {
 
 const opened = document.querySelector(".story:target") ?? current();
 select(opened);
-if (!location.hash) opened?.scrollIntoView(); // some mail gateways drop the fragment
+if (!location.hash) opened?.scrollIntoView({ block: "nearest" }); // some mail gateways drop the fragment
