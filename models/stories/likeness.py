@@ -22,13 +22,14 @@ class Cuts(NamedTuple):
 
     usual: tuple[float, float]
     same_competitor: tuple[float, float]  # all of a company's news is somewhat alike
-    shared_particular: float  # off that cut, for a name or number in both headlines
-    other_particulars: float  # onto either cut, where neither report has those of the other's headline
+    across_languages: float  # the least
+    shared_particular: float  # off a company's cut, for a name or number in both headlines
+    other_particulars: float  # onto any cut, where neither report has those of the other's headline
 
 
-WITH_MEANING = Cuts((0.28, 0.46), (0.52, 0.48), 0.14, 0.06)
-WORDS_ALONE = Cuts((0.14, 0.28), (0.52, 0.32), 0.34, 0.06)
-ACROSS_LANGUAGES = 0.44, 0.6  # the cut, and the weight of meaning, which has to make up for the words
+WITH_MEANING = Cuts((0.28, 0.46), (0.52, 0.48), 0.44, 0.14, 0.06)
+WORDS_ALONE = Cuts((0.14, 0.28), (0.52, 0.32), 0.3, 0.34, 0.06)
+MEANING_ACROSS_LANGUAGES = 0.6  # its weight, up from a half, where it has to make up for the words
 
 
 @dataclass
@@ -116,11 +117,11 @@ class Likeness:
         cut = np.where(same_subject, stricter, usual)
         margin = product(self.words, self.words)
         if reports.vectors is not None:
-            across_cut, across_weight = map(np.float32, ACROSS_LANGUAGES)
             cosines = reports.vectors[these] @ reports.vectors[those].T
-            margin = margin / 2 + cosines * np.where(same_language, np.float32(0.5), across_weight)
-            cut = np.where(same_language, cut, np.maximum(cut - 0.05, across_cut))
-        margin -= cut
+            margin = margin / 2 + cosines * np.where(
+                same_language, np.float32(0.5), np.float32(MEANING_ACROSS_LANGUAGES)
+            )
+        margin -= np.where(same_language, cut, np.maximum(cut - 0.05, cuts.across_languages))
 
         shared = product(self.particulars, self.particulars)
         margin += cuts.shared_particular * (1 - length) * (same_subject & (shared > 0))

@@ -32,6 +32,7 @@ def sketch(reading: Reading, title: list[str], body: list[str]) -> dict[str, Any
     entries = np.zeros(len(counts), SKETCH)
     entries["term"] = [crc32(term.encode()) % TERM_SPACE for term in counts]
     entries["weight"] = np.log1p(list(counts.values()))
+    entries["weight"][[len(term) < 3 and term.isdigit() for term in counts]] /= 2  # small numbers meet by chance
     entries["particular"] = [term in named for term in counts]
     return {
         "terms": entries.tobytes(),

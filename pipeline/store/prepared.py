@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
 
 from pipeline.store.database import batches, upsert
 from pipeline.store.tables.collected import items, texts
@@ -32,7 +32,7 @@ def load_outdated(
         *items.c["id", "title", "stated_language", "published", "first_seen", "competitor", "revision"],
         func.substr(func.coalesce(texts.c.text, ""), 1, characters).label("text"),
         prepared.c.revision.label("prepared_revision"),
-        and_(items.c.text_from.is_not(None), texts.c.text == "").label("blanked"),  # by retention
+        (items.c.text_from == "dropped").label("blanked"),  # by retention
         *prepared.c["language", "reading", "encoder"],
     ).select_from(items.outerjoin(texts).outerjoin(prepared))
     return connection.execute(query.where(items.c.id.in_(item_ids), _outdated(handling, encoder))).all()

@@ -6,6 +6,6 @@ from pipeline.text.splitting import sentences
 from pipeline.text.words import COMPETITOR, readable_terms, terms
 
 # Raise it with any change to what this package makes of a text: `prepare` then redoes the archive's words.
-VERSION = 3
+VERSION = 4
 
 __all__ = ["COMPETITOR", "VERSION", "Matcher", "detect_language", "readable_terms", "sentences", "terms"]

@@ -79,7 +79,7 @@ def _dictionary(language: str) -> tuple[dict[str, str], set[str]]:
     irregular = {
         form: lemma.lower()
         for form, lemma in lemmas.items()
-        if not form.startswith(lemma if language == "en" else lemma[:-2]) and form.islower() and lemma.isalpha()
+        if form.islower() and lemma.isalpha() and not (form.startswith(lemma) or lemma.startswith(form))
     }
     return irregular, set(map(str.lower, set(lemmas.values())))
 

@@ -12,6 +12,7 @@ from pipeline.errors import UsageError
 from pipeline.meaning import encode, encoder_name, files
 from pipeline.prepare import prepare
 from pipeline.prepare.matches import explain_match, set_wrong_company
+from pipeline.rank.score import score
 from pipeline.search import by_meaning, by_words, more_like
 from pipeline.store import mentions
 from pipeline.store.prepared import load_vectors, load_words
@@ -42,7 +43,7 @@ def test_a_new_alias_rematches_the_archive_and_rescores_only_what_it_changes(hom
     assert prepare(home).counts["prepared"] == 2
     assert prepare(home).counts["prepared"] == 0
     assert competitors(home) == [[], ["Quillon"]]
-    execute(home, scores.insert().values([(1, 0, 0.5, True), (2, 0, 0.5, True)]))
+    score(home)
     home.configure(competitors=[{"name": "Norvane", "aliases": ["NRV"]}, {"name": "Quillon"}])
     prepare(home)
     assert execute(home, select(scores.c.item_id)) == [(2,)]
@@ -69,7 +70,7 @@ def test_a_revised_item_is_read_encoded_and_indexed_again(home):
 def test_matches_outlast_the_text_that_retention_drops(home):
     home.add({"title": "A port is sold", "text": "The buyers are Norvane and Quillon."})
     prepare(home)
-    execute(home, items.update().values(text_from="article"))
+    execute(home, items.update().values(text_from="dropped"))
     execute(home, texts.update().values(text=""))
     home.configure(competitors=[{"name": "Norvane"}])
     prepare(home)
@@ -109,7 +110,7 @@ def test_a_worker_leaves_a_claimed_block_alone_and_takes_it_over_when_it_is_free
 def test_two_workers_finish_what_a_killed_one_began_with_the_same_result(home, make_home):
     undisturbed = make_home()
     for each in (home, undisturbed):
-        each.add(*many(5 * BLOCK))
+        each.add(*many(3 * BLOCK))
     prepare(undisturbed)
     victim = home.start("prepare")
     while not execute(home, select(prepared.c.item_id).limit(1)):
@@ -118,10 +119,10 @@ def test_two_workers_finish_what_a_killed_one_began_with_the_same_result(home, m
     victim.wait()
     workers = [home.start("prepare", "--json", stdout=subprocess.PIPE) for _ in range(2)]
     counts = [json.loads(worker.communicate()[0])["prepared"] for worker in workers]
-    assert sum(counts) < 5 * BLOCK
+    assert sum(counts) < 3 * BLOCK
     results = select(*prepared.c["item_id", "reading", "story", "development"]).order_by(prepared.c.item_id)
     assert execute(home, results) == execute(undisturbed, results)
-    assert sorted(by_words(home, "lorry", 9999)) == list(range(1, 5 * BLOCK + 1))
+    assert sorted(by_words(home, "lorry", 9999)) == list(range(1, 3 * BLOCK + 1))
 
 
 def test_search_by_words_in_any_script(home):

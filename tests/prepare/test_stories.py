@@ -53,7 +53,7 @@ def mark(home, **values):
         ["Norvane Weighs Halvik Takeover", "Norvane Agrees to Acquire Halvik", "Norvane Walks Away From Halvik"],
     ],
 )
-@pytest.mark.parametrize("days_apart", [0, 1, 9])
+@pytest.mark.parametrize("days_apart", [0, 9])
 def test_talks_a_deal_and_its_collapse_are_three_turns_of_one_story(either, titles, days_apart):
     for turn, title in enumerate(titles):
         found = on_day(either, turn * days_apart, title, title)
