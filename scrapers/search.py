@@ -37,6 +37,7 @@ class Search(Service):
     joins: ClassVar[Literal["competitors", "aliases", "nothing"]] = "nothing"  # what one query may join with OR
     longest_query: ClassVar[int] = 200  # characters and words, of the joined names alone
     most_words: ClassVar[int] = 100
+    depth: ClassVar[str] = "`max_pages`"  # the settings that end a long list
     overlap: ClassVar[timedelta] = OVERLAP
     advice: ClassVar[dict[int, str]] = {}  # what an HTTP status means at this service
 
@@ -152,8 +153,8 @@ class Search(Service):
             visit.note(f"a trial reads only a sample: there may be more on {_some(tally.cut + tally.put_off)}")
             return
         if tally.cut:
-            limit = f"the service's limit or `{cap or 'max_pages'}`"
-            visit.note(f"some results are left out for {_some(tally.cut)}: the list reached {limit}")
+            limit = f"`{cap}`" if cap else self.depth
+            visit.note(f"some results are left out for {_some(tally.cut)}, by {limit} or the service's own limit")
         if tally.put_off:
             visit.note(f"`{cap}` was reached; the next run starts with {_some(tally.put_off)}")
 

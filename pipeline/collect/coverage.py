@@ -45,9 +45,9 @@ def coverage_table(home: Home, trials: "list[Trial]") -> tuple[list[str], list[l
     tried = [(by_name[trial.name], trial) for trial in trials]
     found: Counter[tuple[str, str]] = Counter()
     bringing = defaultdict(set)
-    for competitor, language, source_name in _finds(home, tried):
-        found[competitor, language] += 1
-        bringing[competitor].add(source_name)
+    for name, language, source_name in _finds(home, tried):
+        found[name, language] += 1
+        bringing[name].add(source_name)
 
     def cell(company: Company, language: str) -> int | str:
         states = {trial.state for source, trial in tried if _searches(source, company, language)}

@@ -73,7 +73,8 @@ class Mastodon(Social):
 
 def _entry(post: dict[str, Any]) -> Entry:
     card = post.get("card") or {}
-    text = lines(post.get("spoiler_text"), html_to_text(post["content"]), card.get("title"), card.get("description"))
+    link = lines(card.get("title"), html_to_text(card.get("description")))
+    text = lines(post.get("spoiler_text"), html_to_text(post["content"]), link)
     return Entry(
         post.get("url") or post["uri"],
         text=text or lines(*(media.get("description") for media in post.get("media_attachments", []))),

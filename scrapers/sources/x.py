@@ -31,7 +31,8 @@ class X(Social):
     max_posts: int = Field(200, ge=SMALLEST_PAGE)  # a run
 
     obeys_robots: ClassVar = False
-    joins: ClassVar = "competitors"
+    depth: ClassVar = "`max_posts` or `max_pages`"
+    joins: ClassVar = "aliases"  # requests are free, and in a shared list the loudest name would use up the cap
     longest_query: ClassVar = 480  # of 512
     overlap: ClassVar = timedelta(minutes=5)  # it indexes at once, and bills a post again on the next day
     advice: ClassVar = {
@@ -58,21 +59,26 @@ class X(Social):
         return (SMALLEST_PAGE if visit.trial else self.max_posts) - visit.session.get("posts", 0)
 
     async def ask(self, visit: Visit, query: Query) -> Answer:
-        since, params = query.since, dict[str, Any](max_results=min(PAGE, self._posts_left(visit)))
+        # A search may use half of what is left, so that there is some for those after it.
+        token, share = query.cursor or (None, max(SMALLEST_PAGE, self._posts_left(visit) // (1 if self.account else 2)))
+        since, params = query.since, dict[str, Any](max_results=min(PAGE, share))
         if self.account:
             if "id" not in visit.memory:
                 visit.memory["id"] = (await self._get(visit, f"users/by/username/{self.account}"))["data"]["id"]
             path = f"users/{visit.memory['id']}/tweets"
-            params |= {"exclude": "replies,retweets", "pagination_token": query.cursor}
+            params |= {"exclude": "replies,retweets", "pagination_token": token}
         else:
             path, since = "tweets/search/recent", max(since, visit.now - SEARCHABLE)
-            params |= {"query": f"{query.grouped} lang:{query.market} -is:retweet", "next_token": query.cursor}
+            params |= {"query": f"{query.grouped} lang:{query.market} -is:retweet", "next_token": token}
             if since > query.since:
                 visit.note("X searches only the last 7 days")
         reply = await self._posts(visit, path, params | {"start_time": f"{since:%Y-%m-%dT%H:%M:%SZ}"})
         entries = [self._entry(post) for post in reply.get("data", [])]
         visit.session["posts"] = visit.session.get("posts", 0) + len(entries)
-        return Answer(entries, query.continued(reply.get("meta", {}).get("next_token")))
+        token, share = reply.get("meta", {}).get("next_token"), share - len(entries)
+        if token and share < SMALLEST_PAGE:
+            return Answer(entries, cut=True)
+        return Answer(entries, query.continued(token and (token, share)))
 
     async def _posts(self, visit: Visit, path: str, params: dict[str, Any]) -> dict[str, Any]:
         naming = visit.memory.get("naming", 0)
