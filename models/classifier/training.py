@@ -19,9 +19,10 @@ from models.evolution import Evolution, Plan, evolve, scattered
 
 NEIGHBOURS = 0.35  # their share in a document's sum
 NEIGHBOURS_FROM = 100  # documents; among fewer, the nearest are not near
-PRESUMED = 0.5  # unlabelled documents taken as not relevant, for each label
+PRESUMED = 0.1  # unlabelled documents taken as not relevant, for each label
+PRESUMED_RATIO = 4  # or as many as give this many others for each relevant label
 HALF_LIVES = (120.0, 14.0, 3.0)  # days; a shorter one is taken when the newest labels show that minds have changed
-NEWEST = 40  # labels, at least, on which that is judged
+NEWEST = 50  # labels, at least, on which that is judged
 EVEN = np.ones(len(FIELDS), np.float32)
 
 
@@ -65,17 +66,28 @@ class Trainer:
         sums = unseen @ gains
         rows = np.concatenate([labels.rows, self.presumed])
         relevant = np.concatenate([labels.relevant, np.zeros(len(self.presumed), bool)])
-        slope, midpoint, wrong = calibrate(sums[rows], relevant, np.concatenate([counts, np.ones(len(self.presumed))]))
+        weights = np.concatenate([counts, np.full(len(self.presumed), counts.mean())])
+        slope, midpoint, wrong = calibrate(sums[rows], relevant, weights)
         ranker, _ = self._ranker(genome.weights(evolution.best), gains, slope, midpoint)
         checked, lineage = chance(slope * (sums[labels.rows] - midpoint)), Lineage(genome.names(), evolution)
         return Outcome(ranker, checked, self.survey.examples, lineage, genome.objective, half_life, wrong)
 
     def _presumed_negatives(self) -> np.ndarray:
-        """Votes fall on the top of the ranking, so the bottom would otherwise never be seen."""
-        relevant = self.labels.relevant
-        lower = self.unlabelled[np.argsort(self.genes.offset[self.unlabelled], kind="stable")]
-        lower = lower[: len(lower) // 2]
-        count = max(int(PRESUMED * len(relevant)), 3 * relevant.sum() - 3 * (~relevant).sum())
+        """Votes fall on the top of the ranking, so the bottom would otherwise never be seen.
+
+        They come from the half of the unlabelled documents that is least like the relevant ones, old or new.
+        """
+        labels, features = self.labels, self.survey.features
+        relevant, count = labels.relevant, int(PRESUMED * len(labels))
+        count = max(count, int(PRESUMED_RATIO * relevant.sum() - (~relevant).sum()))
+        likeness = self.genes.offset
+        if relevant.any():
+            ages, rows = labels.ages[relevant], labels.rows[relevant]
+            counts = np.array([_recency(ages, half_life) for half_life in HALF_LIVES], np.float32)
+            alike = sum(block @ (counts @ block[rows]).T for block in (features.meaning, features.topics))
+            alike += features.keywords @ (counts @ features.keywords[rows]).T
+            likeness = likeness + ((alike - alike.mean(axis=0)) / (alike.std(axis=0) + 1e-9)).max(axis=1)
+        lower = self.unlabelled[np.argsort(likeness[self.unlabelled], kind="stable")][: len(self.unlabelled) // 2]
         return np.random.default_rng(self.recipe.plan.seed).permutation(lower)[:count]
 
     def _evolved(
@@ -86,7 +98,7 @@ class Trainer:
             self.genes,
             np.concatenate([labels.rows, presumed]),
             np.concatenate([labels.relevant, np.zeros(len(presumed), bool)]),
-            np.concatenate([counts, np.ones(len(presumed))]),
+            np.concatenate([counts, np.full(len(presumed), counts.mean())]),
             self.recipe.fitness,
         )
         objective, plan, guided = genome.objective, self.recipe.plan, self.recipe.guided
@@ -114,16 +126,16 @@ class Trainer:
         return unseen
 
     def _best_half_life(self) -> tuple[float, np.ndarray]:
+        """The longest, unless it does clearly worse on the newest labels than a shorter one."""
         labels = self.labels
         newest = labels.ages <= np.sort(labels.ages)[:NEWEST][-1]
-        best = HALF_LIVES[0], self._out_of_fold(_recency(labels.ages, HALF_LIVES[0]))
-        for half_life in HALF_LIVES[1:] if np.ptp(labels.ages) > HALF_LIVES[-1] and not newest.all() else ():
-            unseen = self._out_of_fold(_recency(labels.ages, half_life))
-            sums = np.array([best[1], unseen])[:, labels.rows[newest]].sum(axis=2)
-            longer, shorter = metrics.average_precision(labels.relevant[newest], sums)
-            if shorter > longer + 0.03:
-                best = half_life, unseen
-        return best
+        tried = HALF_LIVES if np.ptp(labels.ages) > HALF_LIVES[-1] and not newest.all() else HALF_LIVES[:1]
+        unseen = np.array([self._out_of_fold(_recency(labels.ages, half_life)) for half_life in tried])
+        relevant, sums = labels.relevant[newest], unseen[:, labels.rows[newest]].sum(axis=2)
+        best = int(metrics.average_precision(relevant, sums).argmax())
+        if best and not metrics.clearly_worse(relevant, sums[0], sums[best], margin=0):
+            best = 0
+        return tried[best], unseen[best]
 
     def _gains(self, unseen: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """The gains of whole fields that rank the unseen labels best, held near 1 while labels are few."""

@@ -47,6 +47,7 @@ def _explained(
     ranker, items = model.ranker, load_items(connection, item_ids, model.reads_vectors)
     features = ranker.space.features(items.documents)
     parts = dict(zip(PARTS, ranker.parts(features, *ranker.space.surroundings(features)).T.tolist(), strict=True))
+    passing = features.passing * ranker.weights.passing * ranker.gains[PARTS.index("mention")]
     keywords = features.weighted(ranker.gains[: BODY + 1])
     amounts = keywords.data * ranker.weights.keywords[keywords.indices]
     written = scores.written(connection, items.ids, CHARACTERS_READ)
@@ -65,7 +66,7 @@ def _explained(
         found = [
             (by_theme, False, theme if by_theme > 0 else "its subject"),
             (parts["source"][row], False, f"from {items.documents.sources[row]}"),
-            (min(parts["mention"][row], 0), False, "only a passing mention"),
+            (float(passing[row]), False, "only a passing mention"),
         ]
         span = slice(keywords.indptr[row], keywords.indptr[row + 1])
         order = amounts[span].argsort()
