@@ -24,6 +24,7 @@ def defused(text: str) -> str:
 
 def paragraphs(edition: Edition, say: Wording) -> Iterator[Paragraph]:
     yield [[Span(f"Vedette, {edition.date_line}", bold=True)], [Span(edition.summary)]]
+    yield from ([[Span(line)]] for line in edition.spikes)
     for heading, _, entries in edition.sections:
         yield [[Span(heading.upper(), bold=True)]]
         yield from (list(_story(entry, say)) for entry in entries)

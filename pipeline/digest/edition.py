@@ -46,6 +46,7 @@ class Edition:
     hiring: list[Hiring]
     held_back: int
     notices: list[str]  # about what may be missing
+    spikes: list[str] = field(default_factory=list)  # about competitors that are unusually busy
 
     @property
     def sections(self) -> list[tuple[str, str | None, list[Entry]]]:

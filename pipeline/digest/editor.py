@@ -16,6 +16,7 @@ from pipeline.extracts import shorten
 from pipeline.home import Home
 from pipeline.rank.versions import model_status
 from pipeline.readers import Reader
+from pipeline.report.spikes import spikes
 from pipeline.store import deliveries, unsent
 from pipeline.store.deliveries import Addressee, Place
 from pipeline.stories import load_stories
@@ -24,6 +25,7 @@ from pipeline.translate import Translator
 CLOSE_TO_AN_INTEREST = 0.5
 EARLIER_SHOWN = 2
 JOBS_SHOWN = 3
+SPIKES_SHOWN = 5
 
 
 class Editor:
@@ -34,6 +36,7 @@ class Editor:
         self.translator = Translator(home)
         self.notes: list[str] = []
         self._gathered: tuple[object, list[Candidate]] = None, []
+        self._busy: dict[datetime | None, dict[str, str]] = {}
 
     @cached_property
     def trained(self) -> bool:
@@ -72,6 +75,7 @@ class Editor:
             entries=self._entries(sections, reader),
             held_back=sum(candidate.new and candidate.item_id not in placed for candidate in candidates),
             notices=self.coverage.notices(reader.competitors) + (waiting if unranked else []),
+            spikes=self._spikes(span, reader),
         )
 
     def translated(self, edition: Edition) -> Edition:
@@ -82,6 +86,14 @@ class Editor:
             for entry in edition.entries
         ]
         return replace(edition, entries=entries)
+
+    def _spikes(self, span: Period, reader: Reader) -> list[str]:
+        since = span.new_since if span.last_day else None
+        if since not in self._busy:
+            self._busy[since] = spikes(self.home, since, self.now)
+        return [line for name, line in self._busy[since].items() if name in (reader.competitors or [name])][
+            :SPIKES_SHOWN
+        ]
 
     def _candidates(self, span: Period, reader: Reader) -> list[Candidate]:
         competitors = reader.competitors or [competitor.name for competitor in self.home.settings.competitors]

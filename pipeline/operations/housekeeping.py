@@ -6,8 +6,10 @@ from pathlib import Path
 
 from pipeline import clock
 from pipeline.home import Home
+from pipeline.leads.suggestions import refresh_suggestions
 from pipeline.operations.airflow_settings import airflow_folder
 from pipeline.progress import progress
+from pipeline.report.monthly import mail_monthly
 from pipeline.runs import Run, recording
 from pipeline.store import tidying
 from pipeline.store.database import batches
@@ -25,6 +27,8 @@ def housekeeping(home: Home) -> Run:
         with home.db.write() as connection:
             run.counts["runs_dropped"] = tidying.drop_runs(connection, now - KEEP_RUNS)
         run.counts["logs_dropped"] = _drop_logs(airflow_folder(home) / "logs", now - KEEP_LOGS)
+        mail_monthly(home, run)
+        refresh_suggestions(home)
         tidying.shrink_journal(home.db)
     return run
 

@@ -23,11 +23,24 @@ from pipeline.runs import describe
 from pipeline.signing import BadToken
 from vedette.web import api
 from vedette.web.guards import SecurityHeaders, SignInNeeded, refuse_nul, refuse_other_sites, signed_in
-from vedette.web.pages import digest, keywords, login, missed, preferences, search, sources, story, teach, today
+from vedette.web.pages import (
+    digest,
+    keywords,
+    leads,
+    login,
+    missed,
+    preferences,
+    report,
+    search,
+    sources,
+    story,
+    teach,
+    today,
+)
 from vedette.web.rendering import page, wants_fragment
 
 OPEN_PAGES = (login, digest)  # each checks its own token
-PRIVATE_PAGES = (today, story, search, teach, keywords, missed, sources, preferences)
+PRIVATE_PAGES = (today, story, search, leads, report, teach, keywords, missed, sources, preferences)
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +64,7 @@ def create_app(home: Home) -> FastAPI:
         app.include_router(module.router, dependencies=guards, include_in_schema=False)
     app.include_router(digest.unsubscribing, include_in_schema=False)
     app.include_router(api.router)
-    app.add_api_route("/healthz", healthz, methods=["GET", "HEAD"], include_in_schema=False)
+    app.add_api_route("/healthz", healthz, include_in_schema=False)
     # Only static files are compressed: a page's size would give away its secrets to whoever can put text on it.
     app.mount("/static", GZipMiddleware(StaticFiles(directory=Path(__file__).with_name("static"))))
     app.add_middleware(SecurityHeaders)
@@ -80,6 +93,8 @@ def show_failure(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
     headers = getattr(error, "headers", None)
     if request.url.path.startswith(("/api/", "/healthz")):
+        if status == 405 and (allowed := api.allowed_methods(request.url.path)):
+            headers = {"Allow": allowed}
         return JSONResponse({"detail": message}, status, headers)
     if wants_fragment(request):
         return PlainTextResponse(message, status, headers)

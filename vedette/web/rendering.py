@@ -19,7 +19,12 @@ from vedette.web.guards import csrf_token
 
 # Path, icon and name, by group.
 NAVIGATION = {
-    "Read": [("/", "today", "Today"), ("/search", "search", "Search")],
+    "Read": [
+        ("/", "today", "Today"),
+        ("/search", "search", "Search"),
+        ("/leads", "leads", "Leads"),
+        ("/report", "report", "Report"),
+    ],
     "Steer": [("/teach", "teach", "Teach"), ("/keywords", "keywords", "Keywords")],
     "Check": [("/missed", "missed", "Why did I miss this?"), ("/sources", "sources", "Sources")],
 }

@@ -1,0 +1,88 @@
+"""Charts as inline SVG.
+
+They use attributes alone, so they pass the content security policy, and they print, which backgrounds do not. Their
+colour is that of the text around them. Widths are percentages, so a chart fits any page and its labels keep their size.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from math import ceil
+
+from markupsafe import Markup
+
+LEFT, TOP, BOTTOM = 6, 8, 22  # the axes' margins: a percentage, then pixels
+MOST_LABELS = 5
+
+
+def element(name: str, *children: str, **attributes: object) -> Markup:
+    """Text is escaped. An underscore in an attribute's name stands for a hyphen."""
+    pairs = (
+        Markup(' {}="{}"').format(
+            key.strip("_").replace("_", "-"), round(value, 2) if isinstance(value, float) else value
+        )
+        for key, value in attributes.items()
+    )
+    return Markup("<{0}{1}>{2}</{0}>").format(name, Markup().join(pairs), Markup().join(children))
+
+
+def chart(description: str, height: int, parts: Iterable[Markup]) -> Markup:
+    size = {"width": "100%", "height": height, "overflow": "visible"}
+    return element("svg", *parts, class_="chart", role="img", aria_label=description, fill="currentColor", **size)
+
+
+def percent(value: float) -> str:
+    return f"{value:.2f}%"
+
+
+def label(text: str, x: float, y: float, anchor: str = "middle") -> Markup:
+    return element("text", text, x=percent(x), y=y, text_anchor=anchor, font_size=11)
+
+
+def ticks(highest: float) -> range:
+    """Up to five round numbers, from 0 to `highest` or just above."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if 4 * step >= highest)
+    return range(0, step * max(1, ceil(highest / step)) + 1, step)
+
+
+def gridline(text: str, y: float) -> Markup:
+    line = element("line", x1=percent(LEFT), x2="100%", y1=y, y2=y, stroke="currentColor", stroke_opacity=0.15)
+    return line + label(text, LEFT - 1, y + 4, "end")
+
+
+def columns(description: str, values: Sequence[tuple[str, int]], height: int = 150) -> Markup:
+    """Named counts, on two axes."""
+    levels, floor = ticks(max(value for _, value in values)), height - BOTTOM
+    unit, slot = (floor - TOP) / levels[-1], (100 - LEFT) / len(values)
+    grid = [gridline(f"{level:,}" if level < 1000 else f"{level / 1000:g}k", floor - level * unit) for level in levels]
+    every = ceil(len(values) / MOST_LABELS)
+    names = [label(values[n][0], LEFT + (n + 0.5) * slot, height - 5) for n in range(every // 2, len(values), every)]
+    return chart(description, height, [*grid, *names, *_columns(values, LEFT, floor, unit)])
+
+
+def spark(description: str, values: Sequence[tuple[str, int]], highest: int, height: int = 22) -> Markup:
+    """Columns with no axes. Several that share `highest` can be compared."""
+    base = element("rect", y=height - 1, width="100%", height=1, fill_opacity=0.2)
+    return chart(description, height, [base, *_columns(values, 0, height, height / max(highest, 1))])
+
+
+def bar(share: float, height: int = 8) -> Markup:
+    track = element("rect", width="100%", height=height, rx=2, fill_opacity=0.12)
+    return chart(f"{share:.0%}", height, [track, element("rect", width=percent(100 * share), height=height, rx=2)])
+
+
+def _columns(values: Sequence[tuple[str, int]], left: float, floor: float, unit: float) -> list[Markup]:
+    slot = (100 - left) / len(values)
+    width = min(0.74 * slot, 9)
+    return [
+        element(
+            "rect",
+            element("title", f"{name}: {value:,}"),
+            x=percent(left + (n + 0.5) * slot - width / 2),
+            y=floor - value * unit,
+            width=percent(width),
+            height=value * unit,
+        )
+        for n, (name, value) in enumerate(values)
+        if value
+    ]

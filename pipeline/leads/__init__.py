@@ -1,0 +1,1 @@
+"""Leads: the customers, partners and tenders that competitors' news names."""

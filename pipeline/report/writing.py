@@ -1,0 +1,116 @@
+"""The report as part of a page, as a file of its own, and as a mail."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
+
+from pipeline import charts
+from pipeline.digest.edition import plural
+from pipeline.digest.wording import Wording
+from pipeline.home import Home
+from pipeline.languages import direction, language_name
+from pipeline.report.building import Entry, Report, Trend
+from pipeline.report.counting import by_competitor
+from pipeline.report.periods import Period
+
+MOST_COLUMNS = 62
+NAMES_SHOWN = 12
+# What the days of one column have in common, and how the column is named.
+STEPS: dict[str, tuple[Callable[[date], object], Callable[[Period], str]]] = {
+    "day": (lambda day: day, Period.spoken),
+    "week": (lambda day: day.isocalendar()[:2], lambda week: Period(week.first, week.first).spoken()),
+    "month": (lambda day: (day.year, day.month), lambda month: f"{month.first:%b %Y}"),
+    "year": (lambda day: day.year, lambda year: str(year.first.year)),
+}
+
+
+@cache
+def style_sheet() -> str:
+    return (files(__package__) / "templates" / "report.css").read_text(encoding="utf-8")
+
+
+def page_body(home: Home, report: Report, controls: Callable[[Entry, str], str]) -> Markup:
+    """`controls` gives the buttons for a story, and is told the id of the section that it is in."""
+    return Markup(render("body.html", home, report, controls=controls))
+
+
+def document(home: Home, report: Report) -> str:
+    """One file, which loads nothing."""
+    return render("document.html", home, report, controls=None, style=Markup(style_sheet()))
+
+
+def summary(home: Home, report: Report) -> str:
+    """For a terminal."""
+    return render("summary.txt", home, report, most=None)
+
+
+def render(template: str, home: Home, report: Report, **values: Any) -> str:
+    step, spans = _columns(report.period)
+
+    def over_time(by_day: Counter[date]) -> list[tuple[str, int]]:
+        return [(name, sum(by_day.get(day, 0) for day in days)) for name, days in spans]
+
+    values |= {"report": report, "say": Wording.of(home, []), "step": step, "over_time": over_time}
+    return _templates().get_template(template).render(values)
+
+
+def change(trend: Trend | None) -> str:
+    if not trend or not (trend.now or trend.before):
+        return "–"
+    if trend.change is None:
+        return "▲ from 0"
+    rounded = round(100 * trend.change)
+    return f"{'▲' if rounded > 0 else '▼'} {abs(rounded):,}%" if rounded else "level"
+
+
+def comparison(report: Report) -> str:
+    before, steady, others = report.period.before(), report.compared_on, report.not_compared
+    if not steady:
+        return f"There is no trend: no source was read throughout both this period and the one before ({before})."
+    sources = plural(len(steady), "source that was", "sources that were")
+    left_out = f" Left out of it: {listed(others)}." if others else ""
+    return f"The trend compares stories a day with {before}, on the {sources} active in both periods.{left_out}"
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more
+
+
+def tongue(code: str) -> str:
+    return language_name(code) or "Unknown"
+
+
+def _share(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _columns(period: Period) -> tuple[str, list[tuple[str, list[date]]]]:
+    step = next(
+        (step for step, (common, _) in STEPS.items() if len({*map(common, period.days())}) <= MOST_COLUMNS), "year"
+    )
+    common, name = STEPS[step]
+    spans = [list(days) for _, days in groupby(period.days(), common)]
+    return step, [(name(Period(days[0], days[-1])), days) for days in spans]
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("pipeline.digest")]),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(charts=charts, direction=direction, plural=plural, comparison=comparison)
+    templates.filters.update(change=change, tongue=tongue, share=_share, listed=listed, by_competitor=by_competitor)
+    templates.filters["number"] = "{:,}".format
+    return templates

@@ -1,0 +1,28 @@
+"""What analysts note on stories: leads, and a story's place in the report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, select
+
+from pipeline import clock
+from pipeline.store.database import upsert
+from pipeline.store.tables.insights import leads, report_marks
+from pipeline.store.tables.prepared import prepared
+
+__all__ = ["by_development", "leads", "remove", "report_marks", "save"]
+
+
+def by_development(connection: Connection, table: Table, development: int | None = None) -> dict[int, Row[Any]]:
+    """All marks, or one development's; the oldest first."""
+    query = select(table, prepared.c.development).join_from(table, prepared, prepared.c.item_id == table.c.item_id)
+    wanted = prepared.c.development == development if development else prepared.c.development + 0 > 0
+    return {row.development: row for row in connection.execute(query.where(wanted).order_by(table.c.at))}
+
+
+def save(connection: Connection, table: Table, item_id: int, author: str, **values: str) -> None:
+    upsert(connection, table, [{"item_id": item_id, "author": author, "at": clock.now(), **values}])
+
+
+def remove(connection: Connection, table: Table, item_ids: Sequence[int]) -> None:
+    connection.execute(table.delete().where(table.c.item_id.in_(item_ids)))

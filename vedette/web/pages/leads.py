@@ -1,0 +1,77 @@
+"""Leads: those that are marked, and likely ones."""
+
+from io import BytesIO
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel
+
+from pipeline.desk.listing import PAGE_LENGTH, languages_of, stories_for, story_for
+from pipeline.leads import marks
+from pipeline.leads.suggestions import stored_suggestions, suggestions
+from vedette.web.downloads import download
+from vedette.web.guards import CurrentHome, User
+from vedette.web.pages.login import on_this_site
+from vedette.web.rendering import page, wants_fragment
+
+SUGGESTED = 15
+
+router = APIRouter()
+
+
+class Mark(BaseModel):
+    party: str | None = None
+    note: str | None = None
+    status: str | None = None
+    remove: bool = False
+    back: str = "/leads"
+
+
+@router.get("/leads")
+def marked(
+    request: Request, home: CurrentHome, user: User, status: str = "", start: Annotated[int, Query(ge=0)] = 0
+) -> Response:
+    leads = marks.list_leads(home, languages_of(home, user), status, slice(start, start + PAGE_LENGTH + 1))
+    return page(
+        request,
+        "leads.html",
+        leads=leads[:PAGE_LENGTH],
+        more=start + PAGE_LENGTH if leads[PAGE_LENGTH:] else None,
+        shown=status,
+        counts=marks.status_counts(home),
+        statuses=marks.STATUSES,
+    )
+
+
+@router.get("/leads/suggested")
+def suggested(request: Request, home: CurrentHome, user: User, fresh: bool = False) -> Response:
+    """The page comes at once with what is stored, and then asks for fresh ones."""
+    found = (suggestions if fresh else stored_suggestions)(home, SUGGESTED)
+    stories = stories_for(home, user, list(found.chances))
+    return page(request, "leads_suggested.html", found=found, stories=stories)
+
+
+@router.get("/leads/export.{format}")
+def export(home: CurrentHome, user: User, format: Literal["csv", "xlsx"], status: str = "") -> Response:
+    file = BytesIO()
+    marks.write_leads(home, marks.list_leads(home, languages_of(home, user), status), file, format)
+    return download(file, f"vedette-leads-{home.today()}.{format}")
+
+
+@router.get("/leads/{development}")
+def form(request: Request, home: CurrentHome, user: User, development: int) -> Response:
+    story = story_for(home, user, development)
+    return page(request, "lead.html", story=story, lead=marks.lead_of(home, story), statuses=marks.STATUSES)
+
+
+@router.post("/leads/{development}")
+def save(request: Request, home: CurrentHome, user: User, development: int, mark: Annotated[Mark, Form()]) -> Response:
+    story = story_for(home, user, development)
+    if mark.remove:
+        marks.unmark(home, development)
+    else:
+        marks.mark(home, user, development, mark.party, mark.note, mark.status)
+    if wants_fragment(request):
+        return page(request, "lead_actions.html", story=story, lead=marks.lead_of(home, story))
+    return RedirectResponse(on_this_site(mark.back), 303)
