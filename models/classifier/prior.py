@@ -9,9 +9,9 @@ from models.classifier.weights import Weights
 
 ENCODED_TERMS = 3000  # the commonest; each costs a pass through the encoder, once
 KINDRED = 1.5  # standard deviations of likeness to an interest's word, from which a term counts
-RARE = 0
+RARE = 5  # the rarity below which an interest's word, such as "company", counts for less
 WORDS = 0.7  # beside 1 for the closeness of the whole text
-FEEDBACK, FEEDBACK_MEANING, FEEDBACK_ROUNDS = 1.5, 0.5, 3
+FEEDBACK, FEEDBACK_MEANING, FEEDBACK_ROUNDS = 1.0, 0.5, 3
 FEEDBACK_FROM = 100  # documents; fewer show no pattern, and the feedback only comes in fully at five times as many
 
 
@@ -48,17 +48,14 @@ def _kinship(survey: Survey, interests: Interests) -> np.ndarray:
     """How much each term is like a word of the interests, in whatever language."""
     space = survey.space
     kinship = np.zeros(len(space.vocabulary), np.float32)
+    own = [space.columns[term] for term in interests.terms]
+    telling = np.minimum(space.rarity[own] / RARE, 1) if space.rarity is not None else 1
     words = [term for term in space.vocabulary if term.isalpha()][:ENCODED_TERMS]
     if interests.encode and interests.words and len(words) > 1:
         vectors = interests.encode(words)
         centre = vectors.mean(axis=0)
-        telling = space.rarity[[space.columns[term] for term in interests.terms]]
-        alike = unit(vectors - centre) @ unit(interests.encode(interests.words) - centre).T
-        alike = (alike * (np.minimum(telling, 5) / 5) ** RARE).max(axis=1)
+        alike = (telling * (unit(vectors - centre) @ unit(interests.encode(interests.words) - centre).T)).max(axis=1)
         standard = (alike - alike.mean()) / max(alike.std(), 0.05)
         kinship[[space.columns[word] for word in words]] = np.maximum(standard - KINDRED, 0)
-    kinship[[space.columns[term] for term in interests.terms]] = (
-        max(kinship.max(initial=0), 1)
-        * (np.minimum(space.rarity[[space.columns[term] for term in interests.terms]], 5) / 5) ** RARE
-    )
+    kinship[own] = telling * kinship.max(initial=1)
     return kinship

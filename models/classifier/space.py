@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
 from models.classifier.inputs import Documents
+from models.classifier.lexicon import Lexicon
 
 TITLE, LEAD, BODY = range(3)
 LEAD_TERMS = 25
@@ -63,6 +64,10 @@ class Space:
     def columns(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.vocabulary)}
 
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary)
+
     def features(self, documents: Documents) -> Features:
         pieces = [self._keywords(chunk) for chunk in documents.chunks()]
         keywords = sparse.vstack([piece for piece, _ in pieces], "csr") if len(pieces) > 1 else pieces[0][0]
@@ -84,22 +89,20 @@ class Space:
         alike = features.meaning @ self.example_meaning.T
         nearness = np.exp((alike[:, : LANDMARKS if len(self.centre) else 0] - 1) / np.float32(LANDMARK_REACH))
         share = 0.5 if len(self.centre) else 1.0
-        alike *= 1 - share
-        alike += (share * unit(features.topics)) @ self.example_topics.T
-        np.putmask(alike, alike > REPRINT, -1)
-        alike *= 1 / NEIGHBOUR_REACH
+        alike *= (1 - share) / NEIGHBOUR_REACH
+        alike += (share / NEIGHBOUR_REACH * unit(features.topics)) @ self.example_topics.T
+        np.putmask(alike, alike > REPRINT / NEIGHBOUR_REACH, -1 / NEIGHBOUR_REACH)
         np.exp(alike, out=alike)
         alike /= np.maximum(alike.sum(axis=1, keepdims=True), 1e-30)
         return nearness, alike
 
     def _keywords(self, documents: Documents) -> tuple[sparse.csr_array, np.ndarray]:
         count, width = len(documents), len(self.vocabulary)
-        terms = list(documents.terms())
-        lengths = np.array([len(found) for found in terms], int)
-        columns = np.fromiter(map(self.columns.get, chain.from_iterable(terms), repeat(-1)), np.int32, lengths.sum())
-        in_title = np.array([len(title.split()) for title in documents.titles], int)
-        in_lead = np.minimum(lengths - in_title, LEAD_TERMS)
-        spans = np.column_stack([in_title, in_lead, lengths - in_title - in_lead]).ravel()
+        pairs = zip(documents.titles, documents.bodies, strict=True)
+        columns, lengths = self._lexicon.find(list(chain.from_iterable(pairs)))
+        in_title, in_body = lengths.reshape(count, 2).T
+        in_lead = np.minimum(in_body, LEAD_TERMS)
+        spans = np.column_stack([in_title, in_lead, in_body - in_lead]).ravel()
         # One sort of (row, column, place), packed in a number, finds where each term first stands.
         bits = width.bit_length() + 2
         starts = (np.arange(count, dtype=np.int32)[:, None] << bits) + np.array([TITLE, LEAD, BODY], np.int32)

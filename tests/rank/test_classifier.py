@@ -9,6 +9,7 @@ from models import metrics
 from models.classifier import storage
 from models.classifier.calibration import calibrate
 from models.classifier.inputs import CLASSIC, Labels, Recipe
+from models.classifier.lexicon import Lexicon
 from models.classifier.objective import chance
 from models.classifier.outcome import folds
 from models.classifier.ranker import Ranker
@@ -48,6 +49,15 @@ def test_each_term_counts_once_where_it_first_stands(texts):
     for row, (title, body) in enumerate(texts):
         expected = [TITLE if t in title else LEAD if t in body[:25] else BODY if t in body else -1 for t in "abcde"]
         assert places[row].tolist() == expected
+
+
+@given(st.lists(st.lists(st.text("abя買", max_size=20), max_size=8), max_size=5), st.integers(0, 20))
+def test_the_lexicon_agrees_with_a_dictionary(texts, size):
+    terms = [term for text in texts for term in text if term]
+    vocabulary = list(dict.fromkeys([term + "a" for term in terms] + terms[:size] + [str(n) for n in range(3000)]))
+    columns, counts = Lexicon(vocabulary).find([" ".join(text) for text in texts])
+    assert columns.tolist() == [vocabulary.index(term) if term in vocabulary else -1 for term in terms]
+    assert counts.tolist() == [sum(map(bool, text)) for text in texts]
 
 
 @pytest.mark.parametrize(
