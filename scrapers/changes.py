@@ -28,7 +28,7 @@ class Snapshot:
     title: str
     language: str
     lines: list[str]
-    headings: list[str]
+    headings: list[str]  # but for those that only repeat the title
 
 
 def snapshot(body: bytes, content_type: str, url: str, selector: str | None, ignore: str | None) -> Snapshot:
@@ -48,8 +48,9 @@ def snapshot(body: bytes, content_type: str, url: str, selector: str | None, ign
     placeholder = len(text) < SHELL_CHARACTERS and not re.search(r"\d", text)
     if not text or (scripted and placeholder and (not selector or text.endswith(("...", "…")))):
         raise Failure("the page is an empty shell that a script fills, so its changes cannot be seen")
-    headings = [one_line(heading.text_content()) for heading in tree.iter("h1", "h2", "h3", "h4", "dt")]
-    return Snapshot(title, tree.get("lang", ""), lines, headings)
+    headings = (one_line(heading.text_content()) for heading in tree.iter("h1", "h2", "h3", "h4", "dt"))
+    sections = [heading for heading in headings if heading.casefold() not in title.casefold()]
+    return Snapshot(title, tree.get("lang", ""), lines, sections)
 
 
 def difference(before: list[str], now: Snapshot, languages: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ def main() -> None:
 
     from scrapy.crawler import AsyncCrawlerProcess
 
-    from scrapers.spider import SETTINGS, CrawlSpider
+    from scrapers.spider import SETTINGS, USER_AGENT, CrawlSpider
 
     def listen(take: Callable[[Any], None]) -> None:
         loop = asyncio.get_running_loop()
@@ -44,7 +44,7 @@ def main() -> None:
         plan = parent.recv()
     except (EOFError, OSError):
         return
-    process = AsyncCrawlerProcess(SETTINGS)
+    process = AsyncCrawlerProcess(SETTINGS | {"USER_AGENT": f"{USER_AGENT} {plan.contact}".strip()})
     process.crawl(CrawlSpider, plan=plan, workers=workers, listen=listen, answer=answer)
     process.start(install_signal_handlers=False)
 

@@ -28,6 +28,7 @@ class Plan:
     allow_private: list[str]
     delay_seconds: float
     keys: dict[str, str] = field(repr=False)
+    contact: str = ""
     trial: bool = False  # nothing will be stored
 
 

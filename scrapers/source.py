@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from scrapers import sources
-from scrapers.messages import Entry
+from scrapers.messages import Company, Entry
 
 if TYPE_CHECKING:
     from scrapers.visit import Visit
@@ -77,6 +77,10 @@ class Source(BaseModel):
 
     def covers(self, competitor: str) -> bool:
         return self.competitor in (None, competitor)
+
+    def searches(self, company: Company, language: str) -> bool:
+        """Whether it could bring news of the company in the language."""
+        return self.covers(company.name)
 
     def crawl(self, visit: "Visit") -> AsyncIterator[Entry]:
         """Yields what the source lists now, or raises Failure."""

@@ -25,8 +25,8 @@ SOURCES_AT_ONCE = 48
 ARTICLES_AT_ONCE = 96  # being fetched or read: this is what bounds memory
 LONGEST_ERROR = 300
 
+USER_AGENT = f"Vedette/{version('vedette')} (news monitor)"
 SETTINGS = {
-    "USER_AGENT": f"Vedette/{version('vedette')} (news monitor; obeys robots.txt)",
     "DEFAULT_REQUEST_HEADERS": {"Accept": "*/*"},
     "DOWNLOAD_MAXSIZE": LIMIT_MB * 2**20,
     "DOWNLOAD_TIMEOUT": TIMEOUT_SECONDS,

@@ -27,6 +27,7 @@ class Crawl:
             allow_private=settings.network.allow_private,
             delay_seconds=settings.network.delay_seconds,
             keys={name: secret for name, key in settings.keys if key and (secret := key.get_secret_value().strip())},
+            contact=settings.network.contact,
             trial=trial,
         )
         self.outstanding = 0

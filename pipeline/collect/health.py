@@ -9,6 +9,7 @@ from pipeline.collect.roster import all_sources
 from pipeline.collect.turns import own_state
 from pipeline.home import Home
 from pipeline.store import sources as stored
+from scrapers.messages import Company
 
 HISTORY = timedelta(days=120)
 BUSY_DAYS = 5  # with new items, before a source has a rhythm
@@ -53,5 +54,8 @@ def uncovered_competitors(home: Home) -> list[str]:
     """Those that no working source could bring news of."""
     broken = {state.name for state in source_states(home) if state.state in ("failing", "blocked")}
     working = [source for source in all_sources(home.settings) if source.name not in broken]
-    names = (competitor.name for competitor in home.settings.competitors)
-    return [name for name in names if not any(source.covers(name) for source in working)]
+    return [
+        company.name
+        for company in (Company(one.name, tuple(one.aliases)) for one in home.settings.competitors)
+        if not any(source.searches(company, language) for source in working for language in home.settings.languages)
+    ]

@@ -35,6 +35,7 @@ Source = Annotated[SerializeAsAny[source.Source], BeforeValidator(parse_source)]
 class Network(Section):
     allow_private: list[Annotated[str, AfterValidator(_allowed)]] = []
     delay_seconds: float = Field(1, ge=0, le=600)
+    contact: str = Field("", pattern=r"^[ -~]*$", max_length=200)  # goes into a header, so plain ASCII
 
 
 class Keys(Section):

@@ -35,9 +35,11 @@ def test_a_robots_txt_that_cannot_be_had_allows_nothing(site, make_home):
 def test_requests_to_one_host_are_spaced_and_say_who_asks(site, make_home):
     site.pages |= {"/1": article(), "/2": (302, {"Location": "/1"}, "")}
     sources = [site.feed(f"news{n}", rss(entry(n, link=f"/{n}")), full_text=True) for n in (1, 2)]
-    collect(make_home(sources=sources, network={"allow_private": ["127.0.0.1"], "delay_seconds": 0.15}))
+    network = {"allow_private": ["127.0.0.1"], "delay_seconds": 0.15, "contact": "Acme ops@example.com"}
+    collect(make_home(sources=sources, network=network))
     assert len(site.requests) == 6 and min(gaps(site.requests)) >= 0.15
-    assert all(request.headers["User-Agent"].startswith("Vedette/") for request in site.requests)
+    (agent,) = {request.headers["User-Agent"] for request in site.requests}
+    assert agent.startswith("Vedette/") and agent.endswith(" Acme ops@example.com")
 
 
 def test_validators_are_sent_and_are_kept_only_from_a_good_reply(site, home):

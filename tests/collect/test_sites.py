@@ -25,7 +25,9 @@ def urlset(*paths):
 
 
 def watched(body, selector=None, ignore=None):
-    return snapshot(html(body)[2].encode(), "text/html; charset=utf-8", URL, selector, ignore)
+    return snapshot(
+        html(body, "<title>Prices | Norvane</title>")[2].encode(), "text/html; charset=utf-8", URL, selector, ignore
+    )
 
 
 def changes(before, after, **options):
@@ -56,6 +58,7 @@ def test_noise_is_no_change(before, after):
         (PLANS, PLANS.replace("€49<", "€49.50<"), ["Starter: €49 → €49.50"]),
         (PLANS, PLANS + "<h2>Site</h2><p>€4,900</p>", ["Added: Site / €4,900"]),
         (PLANS + "<p>Free support</p>", PLANS, ["Fleet: Removed: Free support"]),
+        ("<h1>Prices</h1>€5", "<h1>Prices</h1>€6", ["€5 → €6"]),
         ("<p>Version 2.10.1</p>", "<p>Version 2.11.0</p>", ["Version 2.10.1 → Version 2.11.0"]),
         ("<table><tr><td>Seats<td>5</table>", "<table><tr><td>Seats<td>3</table>", ["Seats 5 → Seats 3"]),
         ('<p class="price-banner">€5</p>', '<p class="price-banner">€6</p>', ["€5 → €6"]),

@@ -62,6 +62,11 @@ def test_many_feeds_make_a_few_groups_that_share_no_host(make_home):
     assert sum(len({name.split()[0] for name in names}) for names in groups) == 200
 
 
+def test_a_search_that_cannot_ask_for_a_name_does_not_cover_it(make_home):
+    home = make_home(competitors=[{"name": "Norvane"}, {"name": "HP"}], sources=[{"name": "news", "type": "gdelt"}])
+    assert uncovered_competitors(home) == ["HP"]
+
+
 def test_a_failing_source_backs_off_and_keeps_being_tried(site, home):
     home.configure(sources=[site.feed("news", (404, {}, ""), competitor="Norvane")])
     assert (source_states(home)[0].state, uncovered_competitors(home)) == ("new", ["Quillon"])
