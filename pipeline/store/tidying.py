@@ -8,23 +8,27 @@ from sqlalchemy import Connection, exists, func, select
 from pipeline.store.database import Database
 from pipeline.store.tables.collected import items, pending_articles, texts
 from pipeline.store.tables.core import labels, runs
+from pipeline.store.tables.insights import leads, report_marks
 from pipeline.store.tables.prepared import prepared, words
 
 
 def expired(connection: Connection, before: datetime, among: Sequence[int] | None = None) -> Sequence[int]:
-    """Items whose text has served its purpose: they have their competitors and story, and nobody voted on them."""
+    """Items whose text has served its purpose: they have their competitors and story, and nobody has marked them."""
     query = (
         select(items.c.id)
         .join(texts)
         .join(prepared, (prepared.c.item_id == items.c.id) & (prepared.c.revision == items.c.revision))
         .where(items.c.first_seen < before, texts.c.text != "", prepared.c.story.is_not(None))
-        .where(*(~exists().where(each.c.item_id == items.c.id) for each in (labels, pending_articles)))
+        .where(
+            *(~exists().where(each.c.item_id == items.c.id) for each in (labels, leads, report_marks, pending_articles))
+        )
     )
     return connection.scalars(query if among is None else query.where(items.c.id.in_(among))).all()
 
 
 def drop_texts(connection: Connection, item_ids: Sequence[int]) -> None:
     """The items stay, which is how `collect` knows them again."""
+    connection.execute(items.update().where(items.c.id.in_(item_ids)).values(text_from="dropped"))
     connection.execute(texts.update().where(texts.c.item_id.in_(item_ids)).values(text=""))
     connection.execute(words.update().where(words.c.item_id.in_(item_ids)).values(body=""))
 

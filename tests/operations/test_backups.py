@@ -2,7 +2,7 @@ import gzip
 import sqlite3
 import threading
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given
@@ -21,6 +21,7 @@ SAMPLES = {
     bool: True,
     str: 'a "b", \\N\r\n\\.\n\tノルヴェイン 😀',
     bytes: bytes(range(256)),
+    date: date(2026, 3, 29),
     datetime: datetime(2026, 3, 29, 1, 30, 0, 123456, UTC),
 }
 

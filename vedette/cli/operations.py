@@ -23,6 +23,7 @@ def airflow(
     from pipeline.operations.airflow import Started, run_airflow
     from pipeline.operations.airflow_settings import password_file
     from pipeline.operations.alerts import why_no_alerts
+    from vedette.demo import surroundings
 
     home = open_home(context)
 
@@ -37,7 +38,8 @@ def airflow(
         if warning := why_no_alerts(home.settings):
             log.warning(warning)
 
-    run_airflow(home, host, port, (web_port or home.settings.web.port) if web else None, announce)
+    with surroundings(home):
+        run_airflow(home, host, port, (web_port or home.settings.web.port) if web else None, announce)
 
 
 @app.command()
