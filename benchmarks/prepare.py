@@ -8,7 +8,6 @@ give its interpreter as --plain.
 import argparse
 import gzip
 import json
-import os
 import random
 import subprocess
 import sys
@@ -32,6 +31,13 @@ SETTINGS = 'languages = ["en", "de", "es", "ja", "zh"]\ninterests = ["A company 
     for start in ("Nor", "Quil", "Tess", "Brin", "Oster", "Hal", "Ruta", "Marlo", "Val", "Kes")
     for end in ("vane", "lon", "ara", "mark", "vik")
 )
+# A small process in between, because a child's peak memory starts at its parent's.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -45,9 +51,8 @@ class Cost(NamedTuple):
 
 def cost(*command: str | Path) -> Cost:
     started = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    assert status == 0, command
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    usage = subprocess.check_output([sys.executable, "-c", METER, *command], text=True)
+    return Cost(time.perf_counter() - started, *map(float, usage.split()))
 
 
 def write_rows(folder: Path, count: int, path: Path) -> Path:
@@ -102,9 +107,8 @@ def main() -> None:
             with Home(scratch / f"new{usual}").db.read() as connection:
                 cosines = (load_vectors(connection, range(1, usual + 1)) * np.load(scratch / "plain.npy")).sum(axis=1)
             print(f"| The plain stack | {usual} | | {plain} |\n")
-            print(
-                f"{plain.seconds / ours[usual].seconds:.2f}x as fast; the vectors' median cosine is {np.median(cosines):.3f}"
-            )
+            print(f"{plain.seconds / ours[usual].seconds:.2f}x as fast")
+            print(f"Median cosine between the two stacks' vectors: {np.median(cosines):.3f}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pipeline.errors import VedetteError
 from pipeline.home import Home
 from pipeline.meaning.files import converted_folder
 
@@ -46,7 +47,11 @@ class Encoder:
 
 
 def load_encoder(home: Home) -> Encoder:
-    return _load(converted_folder(home))
+    folder = converted_folder(home)
+    try:
+        return _load(folder)
+    except Exception as error:  # ONNX Runtime's errors have no base class of their own
+        raise VedetteError(f"The encoder cannot be loaded: {error}\nDelete {folder} to have it made again.") from None
 
 
 _load = cache(Encoder)
