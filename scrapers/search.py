@@ -60,6 +60,11 @@ class Search(Service):
         """The setting whose cap this run has reached."""
         return "max_requests" if visit.session.get("requests", 0) >= self.max_requests else None
 
+    @property
+    def by_name(self) -> bool:
+        """Whether it finds what anyone writes about a competitor."""
+        return True
+
     def covers(self, competitor: str) -> bool:
         return super().covers(competitor) and (not self.competitors or competitor in self.competitors)
 

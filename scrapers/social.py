@@ -36,10 +36,11 @@ class Social(Search):
 
     def covers(self, competitor: str) -> bool:
         """Somebody else's account, or a trade's tag, is no watch on a competitor."""
-        return self.competitor == competitor if self.account or self.tags else super().covers(competitor)
+        return super().covers(competitor) if self.by_name else self.competitor == competitor
 
-    def searches(self, company: Company, language: str) -> bool:
-        return not (self.account or self.tags) and super().searches(company, language)
+    @property
+    def by_name(self) -> bool:
+        return not (self.account or self.tags)
 
 
 def lines(*texts: str | None) -> str:

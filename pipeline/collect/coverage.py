@@ -71,7 +71,7 @@ def coverage_table(home: Home, trials: "list[Trial]") -> tuple[list[str], list[l
 
 
 def _searches(source: Source, company: Company, language: str) -> bool:
-    return isinstance(source, Search) and source.searches(company, language)
+    return isinstance(source, Search) and source.by_name and source.searches(company, language)
 
 
 def _finds(home: Home, tried: "list[tuple[Source, Trial]]") -> Iterator[tuple[str, str, str]]:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from pipeline.collect import collect
 from pipeline.collect.coverage import DEFAULT_SOURCES, OTHER_SOURCES, coverage_table
+from pipeline.collect.health import uncovered_competitors
 from pipeline.collect.opml import Outline, read_opml, write_opml
 from pipeline.collect.subscriptions import export_opml, import_opml
 from pipeline.collect.trial import try_sources
@@ -137,6 +138,17 @@ def test_coverage_tells_nothing_found_from_failed_and_from_not_searched(site, st
             ["Tarmek", 0, "–", "–", "hackernews"],
         ],
     )
+
+
+def test_an_own_account_covers_a_competitor_but_a_tag_or_a_search_that_cannot_name_it_does_not(stand_in, make_home):
+    social = stand_in("mastodon")
+    sources = [social.source(account="HP", competitor="HP"), social.source(name="tags", tags=["robots"])]
+    home = make_home(
+        sources=[*sources, stand_in("gdelt").source()], competitors=[{"name": n} for n in ("HP", "GE", "SAP")]
+    )
+    assert uncovered_competitors(home) == ["GE"]
+    rows = [["HP", "–", "mastodon"], ["GE", "–", "none"], ["SAP", 0, "gdelt"]]
+    assert coverage_table(home, try_sources(home))[1] == rows
 
 
 def test_every_type_is_on_by_default_or_says_what_it_needs():
