@@ -11,7 +11,7 @@ from models.classifier.weights import Weights
 
 # How far one unit of a gene moves a sum. Genes are penalised alike, so this is how readily each kind learns.
 KEYWORD, MEANING, TOPIC, LANDMARK, INTERESTS, SOURCE, MENTION, BIAS = 0.8, 1.0, 0.8, 1.7, 0.2, 0.3, 0.3, 1.0
-PRIOR = 0.4  # the interests' weight when all genes are 0
+PRIOR = 0.3  # the interests' weight when all genes are 0
 PASSING = -1.0  # and that of a passing mention
 SMOOTHING = 8  # imagined labels, at the usual rate, for each keyword
 

@@ -7,7 +7,7 @@ from models.classifier.space import unit
 from models.classifier.survey import Survey
 from models.classifier.weights import Weights
 
-ENCODED_TERMS = 3000  # the commonest; each costs a pass through the encoder, once
+ENCODED_TERMS = 2000  # the commonest; each costs a pass through the encoder, once
 KINDRED = 1.5  # standard deviations of likeness to an interest's word, from which a term counts
 RARE = 5  # the rarity below which an interest's word, such as "company", counts for less
 WORDS = 0.7  # beside 1 for the closeness of the whole text
