@@ -5,6 +5,7 @@ an hour. The labels are random within topics, and the real `train` and `score` d
 """
 
 import argparse
+import logging
 import random
 from collections import Counter
 from datetime import timedelta
@@ -175,4 +176,5 @@ if __name__ == "__main__":
     parser.add_argument("--database", default="", help="an empty PostgreSQL database; default: SQLite")
     parser.add_argument("--no-meaning", action="store_true")
     options = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
     build_archive(options.folder, options.items, options.days, options.database, not options.no_meaning)

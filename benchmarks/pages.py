@@ -27,6 +27,7 @@ from pipeline.home import Home
 from pipeline.signing import sign
 from pipeline.store import copying
 from pipeline.store.tables.collected import items
+from pipeline.store.tables.delivered import deliveries
 from pipeline.store.tables.prepared import prepared
 from tests.support.postgres import Postgres
 
@@ -77,6 +78,7 @@ def drawing(home: Home) -> Callable[[], dict[str, object]]:
             select(items.c.url, prepared.c.development).join(prepared).where(items.c.id % 97 == 0)
         )
         urls, stories = zip(*sample, strict=True)
+        delivery = connection.scalar(select(deliveries.c.id))
     return lambda: {
         "competitor": chance.choice(COMPETITORS),
         "language": chance.choice(list(LANGUAGES)),
@@ -87,7 +89,7 @@ def drawing(home: Home) -> Callable[[], dict[str, object]]:
         "word": chance.choice(english[:2000]),
         "common": "+".join(chance.sample(english[:10], 2)),
         "japanese": chance.choice(japanese[:2000]),
-        "digest": sign(home, "digest", 1),
+        "digest": sign(home, "digest", delivery),
     }
 
 

@@ -7,10 +7,11 @@ from typing import Literal
 from pipeline.desk.listing import Filters, list_stories, stories_for
 from pipeline.errors import UsageError, VedetteError
 from pipeline.home import Home
+from pipeline.rank.keywords import learned_keywords
+from pipeline.search import by_meaning, by_words, more_like
 from pipeline.store import browsing
 from pipeline.stories import Story
 
-LONGEST_QUERY = 500
 MOST_RESULTS = 200
 MOST_HITS = 5000
 
@@ -24,10 +25,6 @@ class MeaningIsOff(UsageError):
 
 
 def search(home: Home, user: str, query: str, by: By, limit: int) -> list[Story]:
-    from pipeline.search import by_meaning, by_words
-
-    if len(query) > LONGEST_QUERY:
-        raise UsageError(f"A search can be {LONGEST_QUERY} characters long at most.")
     if by == "meaning" and not home.settings.model.meaning:
         raise MeaningIsOff("Search by meaning needs `meaning = true` under [model] in vedette.toml.")
     if not query.strip():
@@ -37,8 +34,6 @@ def search(home: Home, user: str, query: str, by: By, limit: int) -> list[Story]
 
 
 def similar(home: Home, user: str, story: Story, limit: int) -> list[Story]:
-    from pipeline.search import more_like
-
     found = _developments(home, lambda hits: more_like(home, story.item_id, hits), limit + 1)
     return stories_for(home, user, [each for each in found if each != story.development][:limit])
 
@@ -55,10 +50,11 @@ def _developments(home: Home, find: Callable[[int], list[int]], limit: int) -> l
 
 
 def warm_up(home: Home, user: str) -> None:
-    """Loads the tokenisers, the encoder and the vectors before a reader waits for them."""
+    """Loads the model, the tokenisers, the encoder and the vectors before a reader waits for them."""
     try:
         if list_stories(home, user, Filters()).stories:
             search(home, user, home.settings.interests[0], "words", 1)
+            learned_keywords(home)
             if home.settings.model.meaning:
                 search(home, user, home.settings.interests[0], "meaning", 1)
     except VedetteError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, exists, func, select, true
 
 from pipeline.store import labels
 from pipeline.store.deliveries import MAY_HAVE_ARRIVED
@@ -16,6 +16,7 @@ from pipeline.store.tables.prepared import mentions, prepared
 from pipeline.store.tables.ranked import scores
 
 RECENT_ITEMS = 5000
+BEST_ITEMS = 2000, 16_000
 
 score = func.coalesce(scores.c.score, 0.0)
 dated = func.coalesce(items.c.published, items.c.first_seen)
@@ -76,8 +77,16 @@ def _conditions(criteria: Criteria) -> list[ColumnElement[bool]]:
     return found
 
 
-def _behind(place: Place) -> ColumnElement[bool]:
-    return (score < place.score) | ((score == place.score) & (items.c.id < place.item_id))
+def _behind(
+    place: Place, score: ColumnElement[float] = score, item_id: ColumnElement[int] = items.c.id
+) -> ColumnElement[bool]:
+    return (score <= place.score) & ((score < place.score) | (item_id < place.item_id))
+
+
+def _best_items(after: Place | None, count: int) -> Select:
+    best = scores.alias()
+    query = select(best.c.item_id).where(best.c.score > 0).order_by(best.c.score.desc(), best.c.item_id.desc())
+    return (query.where(_behind(after, best.c.score, best.c.item_id)) if after else query).limit(count)
 
 
 def ranked(connection: Connection, criteria: Criteria, after: Place | None, limit: int) -> dict[int, Place]:
@@ -87,10 +96,21 @@ def ranked(connection: Connection, criteria: Criteria, after: Place | None, limi
         .select_from(items.join(prepared).outerjoin(scores))
         .where(*_conditions(criteria))
     )
-    query = matching.order_by(score.desc(), items.c.id.desc())
+    # Under a wide filter, a page is usually found among the best items, which spares sorting the archive.
+    for count in () if criteria.arrived_since or criteria.verdict else BEST_ITEMS:
+        places = _first_places(connection, matching, items.c.id.in_(_best_items(after, count)), after, limit)
+        if len(places) == limit:
+            return places
+    return _first_places(connection, matching, _behind(after) if after else true(), after, limit)
+
+
+def _first_places(
+    connection: Connection, matching: Select, among: ColumnElement[bool], after: Place | None, limit: int
+) -> dict[int, Place]:
+    query = matching.where(among).order_by(score.desc(), items.c.id.desc())
     wanted = limit * 8  # reprints share a development
     while True:
-        rows = connection.execute((query.where(_behind(after)) if after else query).limit(wanted)).all()
+        rows = connection.execute(query.limit(wanted)).all()
         places: dict[int, Place] = {}
         for development, *place in rows:
             places.setdefault(development, Place(*place))
@@ -107,7 +127,7 @@ def newest_arrival(connection: Connection, mailings: Sequence[str]) -> datetime 
     """Of the items that are ready to be shown."""
     query = select(items.c.first_seen).where(items.c.mailing.in_(mailings))
     ready = exists().where(prepared.c.item_id == items.c.id, prepared.c.development.is_not(None))
-    return connection.scalar(query.where(ready).order_by(items.c.first_seen.desc()).limit(1))
+    return connection.scalar(query.where(ready).order_by(items.c.id.desc()).limit(1))
 
 
 def recent_languages(connection: Connection) -> set[str]:

@@ -41,11 +41,13 @@ def test_refusals_are_documented_json(make_home, stock):
         (409, vote, api.put("/api/stories/1/vote", json={"verdict": "wrong_company", "competitor": "Nobody"})),
         (409, "/api/search", api.get("/api/search?q=deal&by=meaning")),
         (413, vote, api.put("/api/stories/1/vote", json={"verdict": "x" * 2**20})),
+        (422, "/api/stories", api.get("/api/stories?until=0")),
         (422, "/api/stories", api.get("/api/stories?after=nonsense")),
     ]:
         assert reply.status_code == status
         (kind,) = paths[path][reply.request.method.lower()]["responses"][str(status)]["content"]
         assert reply.headers["Content-Type"].startswith(kind)
+    assert api.patch("/api/stories/1/vote").headers["Allow"] == "DELETE, PUT"
 
 
 def test_paging_gives_each_story_once_while_votes_shorten_the_list(home):

@@ -1,3 +1,4 @@
+import json
 import subprocess
 from datetime import timedelta
 
@@ -6,6 +7,7 @@ from playwright.sync_api import expect
 from pipeline import clock
 from pipeline.collect import collect
 from pipeline.daily import daily_job
+from pipeline.desk.access import sign_in_link
 from pipeline.prepare import prepare
 from pipeline.rank.score import score
 from pipeline.rank.train import train
@@ -107,3 +109,16 @@ def test_a_newcomer_signs_in_from_the_terminal_and_votes_by_keyboard(make_home, 
         wait_until(lambda: server.poll() is not None)
         page.get_by_role("button", name="Not relevant").click()
         expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+
+
+def test_translations_arrive_as_stories_come_into_view(make_home, stock, site, news):
+    translation = {"service": "libretranslate", "url": site.url}
+    site.pages["/translate"] = lambda request: json.dumps(
+        {"translatedText": ["In English"] * len(json.loads(request.body)["q"])}
+    )
+    home = stock(make_home(), translation=translation)
+    with serving(home) as address, browser(viewport={"width": 1200, "height": 2000}) as page:
+        page.goto(sign_in_link(home, "local", address))
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("link", name="In English")).to_have_count(2)
+        assert set(page.locator(".original b").all_inner_texts()) == {news["werk"], news["price"]}

@@ -5,9 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BeforeValidator
+from starlette.routing import Route
 
 from pipeline.desk import access, listing, searching, voting
 from pipeline.desk.listing import LARGEST_ID, PAGE_LENGTH, Filters, VoteFilter, story_for
+from pipeline.search import LONGEST_QUERY
 from vedette.web.cursors import Cursor, cursor_of, place_of
 from vedette.web.guards import READING, CurrentHome
 from vedette.web.shapes import Labelled, LabelPage, NewLabel, NewVote, Problem, Stories, Story, StoryPage, Text
@@ -44,18 +47,25 @@ def token_holder(
 
 
 User = Annotated[str, Depends(token_holder)]
+Day = Annotated[date, BeforeValidator(date.fromisoformat)]  # pydantic would take a number for a timestamp
 StoryId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Limit = Annotated[int, Query(ge=1, le=searching.MOST_RESULTS)]
 
 router = APIRouter(prefix="/api", dependencies=[Depends(token_holder)], responses=problems(401, 422, 503))
 
 
+def allowed_methods(path: str) -> str:
+    """For a 405: the framework lists only the first route that has the path."""
+    routes = (route for route in router.routes if isinstance(route, Route) and route.path_regex.match(path))
+    return ", ".join(sorted({method for route in routes for method in route.methods or ()}))
+
+
 @router.get("/stories")
 def list_stories(
     home: CurrentHome,
     user: User,
-    since: Annotated[date | None, Query(description="The first day, in the home's time zone.")] = None,
-    until: Annotated[date | None, Query(description="The last day.")] = None,
+    since: Annotated[Day | None, Query(description="The first day, in the home's time zone.")] = None,
+    until: Annotated[Day | None, Query(description="The last day.")] = None,
     competitor: Annotated[Text | None, Query(description="A name, or `-` for stories that name none.")] = None,
     language: Text | None = None,
     source: Text | None = None,
@@ -95,7 +105,7 @@ def withdraw_vote(home: CurrentHome, user: User, id: StoryId) -> Story:
 def search(
     home: CurrentHome,
     user: User,
-    q: Annotated[Text, Query(max_length=searching.LONGEST_QUERY)],
+    q: Annotated[Text, Query(max_length=LONGEST_QUERY)],
     by: searching.By = "words",
     limit: Limit = PAGE_LENGTH,
 ) -> Stories:

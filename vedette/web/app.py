@@ -3,7 +3,7 @@
 import logging
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -22,7 +22,7 @@ from pipeline.home import Home
 from pipeline.runs import describe
 from pipeline.signing import BadToken
 from vedette.web import api
-from vedette.web.guards import SecurityHeaders, SignInNeeded, refuse_nul, refuse_other_sites, signed_in
+from vedette.web.guards import SecurityHeaders, SignInNeeded, came_from, refuse_nul, refuse_other_sites, signed_in
 from vedette.web.pages import (
     digest,
     keywords,
@@ -82,7 +82,7 @@ def healthz(request: Request) -> dict[str, str]:
 def ask_to_sign_in(request: Request, _: Exception) -> Response:
     back = request.url.path + ("?" + request.url.query if request.url.query else "")
     if request.method != "GET" or wants_fragment(request):
-        back = urlsplit(request.headers.get("Referer", "/"))._replace(scheme="", netloc="").geturl()
+        back = came_from(request)
     address = "/login" if back == "/" else "/login?" + urlencode({"next": back})
     if wants_fragment(request):
         return PlainTextResponse("Please sign in again.", 401, {"HX-Redirect": address})

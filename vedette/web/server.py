@@ -7,20 +7,21 @@ import sys
 from contextlib import suppress
 from threading import Thread
 
-import uvicorn
-
 from pipeline.desk import access
 from pipeline.desk.searching import warm_up
 from pipeline.errors import VedetteError
 from pipeline.home import Home
 from pipeline.readers import LOCAL
-from vedette.web.app import create_app
 
 log = logging.getLogger(__name__)
 
 
 def serve(home: Home, host: str = "127.0.0.1", port: int | None = None, user: str | None = None) -> None:
     """Serves until interrupted. With `user`, it always prints a link that signs them in."""
+    import uvicorn
+
+    from vedette.web.app import create_app
+
     with _listen(host, home.settings.web.port if port is None else port) as listener:
         app = create_app(home)
         _announce(home, listener, user)

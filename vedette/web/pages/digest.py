@@ -30,7 +30,7 @@ def from_token(home: CurrentHome, token: str) -> OpenDigest:
 Digest = Annotated[OpenDigest, Depends(from_token)]
 
 
-@router.api_route("/d/{token}", methods=["GET", "HEAD"])
+@router.get("/d/{token}")
 def show(request: Request, home: CurrentHome, user: Visitor, token: str, story: str = "", vote: str = "") -> Response:
     asked = vote if vote in PROPOSALS else None
     try:

@@ -1,6 +1,5 @@
 """Signing in and out."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Form, Request, Response
@@ -8,14 +7,10 @@ from fastapi.responses import RedirectResponse
 from pydantic import AfterValidator
 
 from pipeline.desk import access
-from vedette.web.guards import COOKIE, CurrentHome, User, Visitor
+from vedette.web.guards import COOKIE, CurrentHome, User, Visitor, on_this_site
 from vedette.web.rendering import page
 
 router = APIRouter()
-
-
-def on_this_site(path: str) -> str:
-    return path if re.fullmatch(r"/(?!/)[!-\[\]-~]{0,2000}", path) else "/"
 
 
 Destination = Annotated[str, AfterValidator(on_this_site)]
@@ -40,7 +35,7 @@ def mail_link(
     return page(request, "login.html", next=next, sent=email)
 
 
-@router.api_route("/login/{secret}", methods=["GET", "HEAD"])
+@router.get("/login/{secret}")
 def confirm(request: Request, home: CurrentHome, user: Visitor, secret: str, next: Destination = "/") -> Response:
     """Mail scanners open links, so only the button on this page uses one up."""
     if holder := access.holder(home, secret, *access.LINKS):

@@ -1,7 +1,6 @@
 """One story, and what its card asks for: votes and translations."""
 
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
@@ -11,8 +10,7 @@ from pipeline.desk.listing import other_developments, story_for, with_translatio
 from pipeline.desk.voting import Choice, vote
 from pipeline.home import Home
 from pipeline.stories import Story
-from vedette.web.guards import CurrentHome, User
-from vedette.web.pages.login import on_this_site
+from vedette.web.guards import CurrentHome, User, came_from
 from vedette.web.rendering import VERDICTS, page, wants_fragment
 
 router = APIRouter()
@@ -50,6 +48,5 @@ def take_ballot(request: Request, home: Home, voter: str, story: Story, ballot: 
     if wants_fragment(request):
         undo = Choice(None) if ballot.undo or replaced == choice else replaced
         return page(request, "votes.html", story=story, undo=str(undo), voter=voter, **values)
-    came_from = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="").geturl()
-    back = on_this_site(came_from or values.get("story_base") or f"/stories/{story.development}")
+    back = came_from(request, values.get("story_base") or f"/stories/{story.development}")
     return RedirectResponse(f"{back}#story-{story.development}", 303)

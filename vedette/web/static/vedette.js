@@ -55,6 +55,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   select(event.target.closest(".story"));
   closeMenus(event.target.closest(".menu"));
+  if (event.target.id === "alert") warn("");
 });
 
 document.addEventListener("change", (event) => {
@@ -75,8 +76,11 @@ function warn(message) {
   document.getElementById("alert").textContent = message;
 }
 
-document.addEventListener("htmx:before:request", () => warn(""));
-document.addEventListener("htmx:error", () => warn("Vedette cannot be reached, so nothing was saved. Try again."));
+document.addEventListener("submit", () => warn(""), true);
+document.addEventListener("htmx:error", ({ detail }) => {
+  const superseded = detail.error?.name === "AbortError" && detail.ctx.request.method === "GET";
+  if (!superseded) warn("Vedette cannot be reached, so nothing was saved. Try again.");
+});
 document.addEventListener("htmx:response:error", (event) => warn(event.detail.ctx.text));
 
 document.addEventListener("htmx:after:swap", () => {
