@@ -26,7 +26,7 @@ def load(kind: type[T], data: bytes) -> T:
 
 
 def _flatten(value: Any, prefix: str) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for part in fields(value):
         inner, name = getattr(value, part.name), prefix + part.name
         flat |= _flatten(inner, f"{name}.") if is_dataclass(inner) else {name: inner}

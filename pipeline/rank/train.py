@@ -37,4 +37,4 @@ def _is_due(home: Home, for_new_votes: bool) -> bool:
             return models.prepared_count(connection) > 0
         grown = newest.items < WELL_SURVEYED and models.prepared_count(connection) >= 1.5 * newest.items
         voted = for_new_votes and models.vote_marks(connection) != (newest.last_vote, newest.votes)
-        return grown or voted or newest.settings != settings_hash(home)
+        return grown or voted or newest.settings != settings_hash(home, connection)

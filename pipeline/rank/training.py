@@ -32,11 +32,12 @@ def fit_judgements(home: Home, judged: Sequence[Judgement], interests: Sequence[
 
 
 def train_version(home: Home) -> dict[str, int]:
-    settings, encoder, recipe = settings_hash(home), encoder_in_use(home), recipe_of(home.settings.model)
+    encoder, recipe = encoder_in_use(home), recipe_of(home.settings.model)
     with home.db.read() as connection:
+        settings = settings_hash(home, connection)
         recipe = replace(recipe, pruned=frozenset(state.get(connection, models.PRUNED) or ()))
         last_vote, votes = models.vote_marks(connection)
-        row = {"last_vote": last_vote, "votes": votes, "items": models.prepared_count(connection)}
+        row: dict[str, Any] = {"last_vote": last_vote, "votes": votes, "items": models.prepared_count(connection)}
         judged = judgements(connection)[-MOST_LABELS:]
         items, labels = training_set(connection, judged, bool(encoder))
         last = models.newest(connection, accepted=True)

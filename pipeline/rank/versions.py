@@ -30,11 +30,18 @@ def encoder_in_use(home: Home) -> str | None:
     return encoder_name(home)
 
 
-def settings_hash(home: Home) -> str:
-    """Changes with whatever a model was trained under, but for the items and labels."""
+def settings_hash(home: Home, connection: Connection) -> str:
+    """Changes with whatever a model was trained under, but for the items and labels.
+
+    New competitors or a new encoder count from when `prepare` has applied them, which may be after a night's training.
+    """
     settings = home.settings
-    names = [competitor.names for competitor in settings.competitors]
-    values = FORMAT, settings.interests, names, settings.model.model_dump(exclude={"encoder"}), encoder_in_use(home)
+    values = (
+        FORMAT,
+        settings.interests,
+        settings.model.model_dump(exclude={"encoder"}),
+        models.prepared_with(connection),
+    )
     return hashlib.blake2b(repr(values).encode(), digest_size=8).hexdigest()
 
 

@@ -61,6 +61,12 @@ def prepared_count(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(prepared)).scalar_one()
 
 
+def prepared_with(connection: Connection) -> list[tuple]:
+    """The text handling and the encoder of the oldest and of the newest prepared item."""
+    query, item_id = select(*prepared.c["handling", "encoder"]).limit(1), prepared.c.item_id
+    return [tuple(row) for order in (item_id, item_id.desc()) for row in connection.execute(query.order_by(order))]
+
+
 def rules(connection: Connection) -> Sequence[Row]:
     return connection.execute(select(keyword_rules).order_by(*keyword_rules.primary_key)).all()
 

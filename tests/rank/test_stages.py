@@ -53,6 +53,16 @@ def test_new_interests_retrain(make_home):
     assert share(ranked(home)[:30], "sport") > 0.9
 
 
+def test_settings_that_prepare_applies_after_a_training_retrain_too(make_home):
+    home = make_home()
+    home.add(*labelled(NEWS[:50], "prices"))
+    ranked(home)
+    home.configure(competitors=[{"name": "Norvane", "aliases": ["Balad"]}])
+    train(home)
+    prepare(home)
+    assert train(home).counts["models"] == 1
+
+
 def test_labels_that_come_before_their_items_are_prepared_are_not_missed(make_home):
     home = make_home()
     home.add(*NEWS)
