@@ -15,6 +15,9 @@ SHORT, LONG = 10, 35  # distinct terms in a headline, and in an article
 RARE = 200  # a term in more reports than this is of no use for finding candidates
 CANDIDATES = 4  # by words, and as many by meaning
 ROWS_AT_ONCE = 8192
+SUBJECT = 0.5  # the prominence from which a report is about a competitor
+LEAST_WORDS, LEAST_MEANING = 0.08, 0.55  # for a candidate
+COPY = 0.4  # the least margin of a headline and the article that it heads
 
 
 class Cuts(NamedTuple):
@@ -55,28 +58,21 @@ class Likeness:
         frequency = np.bincount(entries["term"])
         columns = (np.cumsum(frequency > 0, dtype=np.int32) - 1)[entries["term"]]
         frequency = frequency[frequency > 0]
+        shape = len(sizes), len(frequency)
 
-        def matrix(values: np.ndarray) -> sparse.csr_array:
-            made = sparse.csr_array((values, columns, starts), (len(sizes), len(frequency)), np.float32, copy=True)
-            made.eliminate_zeros()
-            return made
+        def selection(values: np.ndarray, chosen: np.ndarray) -> sparse.csr_array:
+            places = np.flatnonzero(chosen)
+            return sparse.csr_array((values[places], columns[places], np.searchsorted(places, starts)), shape)
 
         rarity = (np.log((len(sizes) + 20) / (frequency + 1)) ** 0.8).astype(np.float32)
         weights = entries["weight"] * rarity[columns]
         weights /= np.repeat(np.sqrt(np.add.reduceat(weights**2, starts[:-1])), sizes)
-        self.words, self.particulars = matrix(weights), matrix(entries["particular"])
-        self.by_rare_term = matrix(weights * (frequency <= RARE)[columns]).T.tocsr()
+        self.words = sparse.csr_array((weights, columns, starts), shape)
+        self.particulars = selection(entries["particular"], entries["particular"]).astype(np.float32)
+        self.by_rare_term = selection(weights, (frequency <= RARE)[columns]).T.tocsr()
         self.length = np.interp(np.log(sizes), np.log([SHORT, LONG]), [0, 1]).astype(np.float32)
         self.languages = np.unique(reports.languages, return_inverse=True)[1]
-
-        numbers: dict[str, int] = {}
-        top = [max(found.values(), default=0) for found in reports.competitors]
-        self.subjects = sparse.lil_array((len(sizes), len({n for found in reports.competitors for n in found}) + 1))
-        for row, found in enumerate(reports.competitors):
-            names = [name for name, prominence in found.items() if prominence == top[row] >= 0.5]
-            self.subjects.rows[row] = sorted(numbers.setdefault(name, len(numbers)) for name in names)
-            self.subjects.data[row] = [1] * len(names)
-        self.subjects, self.prominence = self.subjects.tocsr().astype(np.float32), np.array(top)
+        self.subjects, self.prominence = _subjects(reports.competitors)
 
     def candidates(self, new: np.ndarray) -> np.ndarray:
         """The reports before these that are nearest to any of them."""
@@ -84,7 +80,7 @@ class Likeness:
         shared = (self.words[new] @ self.by_rare_term)[:, :first]
         for start, end in pairwise(shared.indptr):
             best = start + np.argsort(shared.data[start:end])[-CANDIDATES:]
-            found.append(shared.indices[best[shared.data[best] > 0.08]])
+            found.append(shared.indices[best[shared.data[best] > LEAST_WORDS]])
         headlines = self.reports.headlines
         repeated = np.flatnonzero(np.isin(headlines[:first], headlines[new][headlines[new] != 0]))
         found.append(repeated[-CANDIDATES * len(new) :])
@@ -98,7 +94,7 @@ class Likeness:
                     closeness.append(cosines[each, best])
                     cosines[each, best] = -1
             order = np.argsort(closeness, axis=0)[-CANDIDATES:]
-            found.append(np.array(nearest)[order, each][np.array(closeness)[order, each] > 0.55])
+            found.append(np.array(nearest)[order, each][np.array(closeness)[order, each] > LEAST_MEANING])
         return np.unique(np.concatenate(found))
 
     def margins(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
@@ -130,11 +126,23 @@ class Likeness:
 
         same_headline = np.equal(*pairs(reports.headlines)) & (reports.headlines[these, None] != 0)
         copy = same_headline & ((length < 1) | np.logical_or(*pairs(reports.aggregated)))
-        margin[copy] = np.maximum(margin[copy], 0.4)
+        margin[copy] = np.maximum(margin[copy], COPY)
         # One form filled in twice: "opens a plant in Poland", "opens a plant in Mexico".
         same_frame = np.equal(*pairs(reports.frames)) & (reports.frames[these, None] != 0)
         counts = np.diff(self.particulars.indptr)
         margin[same_frame & (shared < np.maximum(*pairs(counts)))] = NEVER
         less, more = np.minimum(*pairs(self.prominence)), np.maximum(*pairs(self.prominence))
-        margin[((less >= 0.5) & ~same_subject) | ((less == 0) & (more == 1) & ~copy)] = NEVER
+        margin[((less >= SUBJECT) & ~same_subject) | ((less == 0) & (more == 1) & ~copy)] = NEVER
         return margin
+
+
+def _subjects(competitors: Sequence[Mapping[str, float]]) -> tuple[sparse.csr_array, np.ndarray]:
+    """Each report's most prominent competitors, unless it names them only in passing; and that prominence."""
+    numbers: dict[str, int] = {}
+    columns, starts = [], [0]
+    tops = [max(found.values(), default=0) for found in competitors]
+    for found, top in zip(competitors, tops, strict=True):
+        columns += [numbers.setdefault(name, len(numbers)) for name in found if found[name] == top >= SUBJECT]
+        starts.append(len(columns))
+    shape = len(tops), len(numbers) + 1
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape), np.array(tops, np.float32)

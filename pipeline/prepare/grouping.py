@@ -15,7 +15,7 @@ from pipeline.store import grouping, mentions, prepared
 from pipeline.store.database import batches
 
 WINDOW = timedelta(days=14)
-MOST_COMPARED = 100_000  # of the window's items, the newest
+MOST_COMPARED = 60_000  # of the window's items, the newest; this bounds the memory
 MOST_COMPARED_IN_THE_PAST = 5_000  # so that a few old articles do not make a daily run read the archive
 MOST_AT_ONCE = 20_000
 
