@@ -10,7 +10,7 @@ from models.classifier.objective import Objective, chance
 from models.classifier.outcome import Lineage, Outcome, folds
 from models.classifier.ranker import PARTS, Ranker
 from models.classifier.space import Space, nothing
-from models.classifier.weights import FIELDS, Weights
+from models.classifier.weights import Weights, kept_fields
 from models.evolution import evolve
 
 WORDS_A_CLASS = 150
@@ -31,16 +31,18 @@ def fit_classic(documents: Documents, labels: Labels, recipe: Recipe, previous: 
     return outcome
 
 
-def word_filter(documents: Documents, labels: Labels) -> Space:
+def _word_filter(documents: Documents, labels: Labels, recipe: Recipe) -> Space:
     sides = (documents.take(labels.rows[labels.relevant == side]) for side in (True, False))
     counts = (Counter(chain.from_iterable(side.terms())) for side in sides)
     vocabulary = sorted({term for count in counts for term, _ in count.most_common(WORDS_A_CLASS)})
+    vocabulary = [term for term in vocabulary if f"keyword:{term}" not in recipe.pruned]
     return Space(vocabulary, None, nothing(len(vocabulary), 0))
 
 
 def _evolved(documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None) -> Outcome:
-    space, count, plan = word_filter(documents, labels), len(labels), recipe.plan
-    present = space.features(documents.take(labels.rows)).keywords
+    space, count, plan = _word_filter(documents, labels, recipe), len(labels), recipe.plan
+    gains = kept_fields(recipe)
+    present = space.features(documents.take(labels.rows)).weighted(gains)
     offset = np.full(count, -THRESHOLD, np.float32)
     objective = Objective(present, nothing(count, 0), offset, labels.relevant, np.ones(count), recipe.fitness, 0)
     names = [f"keyword:{term}" for term in space.vocabulary]
@@ -50,6 +52,6 @@ def _evolved(documents: Documents, labels: Labels, recipe: Recipe, previous: Lin
     evolution = evolve(objective.fitness, first, plan, guide=objective.guide if recipe.guided else None)
     weights = Weights.zero(space)
     weights.keywords = evolution.best
-    ranker = Ranker(space, weights, np.ones(len(FIELDS), np.float32), nothing(0), nothing(len(PARTS)), -THRESHOLD, 0.5)
+    ranker = Ranker(space, weights, gains, nothing(0), nothing(len(PARTS)), -THRESHOLD, 0.5)
     unseen = np.full(count, chance(np.array(-THRESHOLD)))
     return Outcome(ranker, unseen, np.zeros(0, int), Lineage(names, evolution), objective)

@@ -14,7 +14,7 @@ from models.classifier.outcome import Lineage, Outcome, folds
 from models.classifier.prior import prior_weights
 from models.classifier.ranker import Ranker, on_one_core
 from models.classifier.survey import Survey, survey
-from models.classifier.weights import FIELDS, Weights
+from models.classifier.weights import FIELDS, Weights, kept_fields
 from models.evolution import Evolution, Plan, evolve, scattered
 
 NEIGHBOURS = 0.35  # their share in a document's sum
@@ -60,7 +60,7 @@ class Trainer:
         labels = self.labels
         half_life, unseen = self._best_half_life()
         counts = _recency(labels.ages, half_life)
-        kept = np.array([f"field:{name}" not in self.recipe.pruned for name in FIELDS])
+        kept = kept_fields(self.recipe)
         gains = kept * (self._gains(unseen * kept, counts) if self.recipe.field_gains else EVEN)
         genome, evolution = self._evolved(labels, counts, previous)
         sums = unseen @ gains

@@ -5,9 +5,15 @@ from typing import Self
 
 import numpy as np
 
+from models.classifier.inputs import Recipe
 from models.classifier.space import LANDMARKS, Features, Space, nothing
 
 FIELDS = ("title", "lead", "body", "meaning", "source", "mention")
+
+
+def kept_fields(recipe: Recipe) -> np.ndarray:
+    """A gain for each of FIELDS: 1, or 0 where it is pruned."""
+    return np.array([f"field:{name}" not in recipe.pruned for name in FIELDS], np.float32)
 
 
 @dataclass

@@ -147,8 +147,9 @@ def test_training_is_repeatable_stored_as_data_and_resumed():
     assert resumed.lineage.evolution.best_by_generation[0] > first.lineage.evolution.best_by_generation[0]
 
 
-def test_pruned_words_and_fields_count_for_nothing():
-    recipe = Recipe(pruned=frozenset({"keyword:tariff", "field:title"}))
+@pytest.mark.parametrize("recipe", [Recipe(), CLASSIC])
+def test_pruned_words_and_fields_count_for_nothing(recipe):
+    recipe = replace(recipe, pruned=frozenset({"keyword:tariff", "field:title"}))
     ranker = fit(DOCUMENTS, Labels.of(range(100), truth(KNOWN)[:100]), INTERESTS, recipe).ranker
     assert "tariff" not in ranker.space.vocabulary
     assert ranker.gains[TITLE] == 0
