@@ -26,6 +26,8 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # A higher level fuses each sum with its normalisation, into an operator that is six times slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.enable_mem_pattern = False  # it would keep a plan for each length of text
         self._session = onnxruntime.InferenceSession(folder / "graph.onnx", options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()

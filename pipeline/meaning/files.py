@@ -19,7 +19,7 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FINGERPRINT = "cb8206829fd5"  # of that revision
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
-FORMAT = 2  # raise it with any change to the graph or to what is encoded: `prepare` then redoes the archive's vectors
+FORMAT = 3  # raise it with any change to the graph or to what is encoded: `prepare` then redoes the archive's vectors
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from safetensors import safe_open
 
 WORDS = "embeddings.word_embeddings.weight"
 ROWS_AT_ONCE = 20_000
-STANDARD_OPERATORS = ("Add", "Div", "Mul", "ReduceMax")
+STANDARD_OPERATORS = ("Add", "Div", "LayerNormalization", "Mul", "ReduceMax")
 
 
 def convert(source: Path, target: Path) -> None:
@@ -73,7 +73,9 @@ class _Graph:
 
     def add_and_norm(self, states: str, skip: str, name: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.node("SkipLayerNormalization", states, skip, gain, bias, epsilon=self.config["layer_norm_eps"])
+        return self.node(
+            "LayerNormalization", self.node("Add", states, skip), gain, bias, epsilon=self.config["layer_norm_eps"]
+        )
 
     def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
