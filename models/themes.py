@@ -11,7 +11,7 @@ from models.evolution import Plan, evolve
 
 MOST_THEMES = 8
 FEWEST_STORIES = 6
-DIMENSIONS = 24  # in more, all distances are much alike, and the index rewards groups of outliers
+DIMENSIONS = 12  # in more, all distances are much alike, and the index rewards groups of outliers
 SAMPLE = 2000  # stories on which the centres are found; all are then given to the nearest
 SMALLEST = 0.4  # of an even share of the stories
 MOVED = 0.5  # the share of children in which one centre jumps to a story
@@ -73,19 +73,19 @@ def telling_terms(themes: Sequence[Sequence[set[str]]], count: int) -> list[list
 
     def best(counts: Counter[str], size: int) -> list[str]:
         merit = {term: n * log((n / size) / (everywhere[term] / total)) for term, n in counts.items() if n > 1}
-        return sorted((term for term in merit if merit[term] > 0), key=lambda term: (-merit[term], term))[:count]
+        terms = sorted((term for term in merit if merit[term] > 0), key=lambda term: (-merit[term], term))[:count]
+        return terms if terms[1:] or 2 * sum(counts[term] for term in terms) > size else []  # alone, it must fit most
 
     return [best(counts, len(stories)) for counts, stories in zip(held, themes, strict=True)]
 
 
 def word_vectors(stories: Sequence[set[str]], size: int = 384) -> np.ndarray:
-    """Where there is no encoder: the commonest terms, weighted by their rarity."""
+    """Where there is no encoder: which of the commonest terms each story holds."""
     counts = Counter(term for story in stories for term in sorted(story))
     columns = {term: column for column, (term, n) in enumerate(counts.most_common(size)) if n > 1}
     vectors = np.zeros((len(stories), size), np.float32)
     for row, story in enumerate(stories):
-        for term in story & columns.keys():
-            vectors[row, columns[term]] = log(len(stories) / counts[term])
+        vectors[row, [columns[term] for term in story & columns.keys()]] = 1
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 

@@ -48,7 +48,7 @@ def mark(
     status: str | None = None,
 ) -> None:
     """Marks a story, or changes its mark. What is not given stays as it is."""
-    given = {"status": status and _known(status)}
+    given = {"status": None if status is None else _known(status)}
     given["party"] = party and " ".join(typed(party, "name", LONGEST_PARTY).split())
     given["note"] = note and typed(note, "note")
     item_ids = items_of(home, development)

@@ -8,6 +8,7 @@ from heapq import nlargest
 
 from pipeline.digest.edition import plural
 from pipeline.home import Home
+from pipeline.languages import reads
 from pipeline.report.counting import Counted, by_competitor, carried, relevant_stories, verdicts
 from pipeline.report.coverage import Coverage
 from pipeline.report.editing import DROPPED, PINNED, RANKED
@@ -66,14 +67,15 @@ class Report:
 def build_report(home: Home, period: Period, languages: Sequence[str] = ()) -> Report:
     """`languages` are the reader's: they choose the headlines, and name the themes."""
     zone, before, languages = home.settings.timezone, period.before(), languages or home.settings.languages[:1]
+    start, end = period.moments(zone)
     with home.db.read() as connection:
-        said = verdicts(connection)
-        counted, earlier = (relevant_stories(home, connection, *each.moments(zone), said) for each in (period, before))
+        both = relevant_stories(home, connection, before.moments(zone)[0], end, verdicts(connection))
+        counted, earlier = [each for each in both if each.dated >= start], [each for each in both if each.dated < start]
         coverage = Coverage(home, connection, Period(before.first, period.last))
         themes = gather_themes(home, connection, counted, languages[0])
         marked = marks.by_development(connection, marks.report_marks)
-        marked = {key: marked[key] for key in sorted(reports.broke_between(connection, marked, *period.moments(zone)))}
-        unranked = reports.unranked_between(connection, *period.moments(zone))
+        marked = {key: marked[key] for key in sorted(reports.broke_between(connection, marked, start, end))}
+        unranked = reports.unranked_between(connection, start, end)
 
     fetched = coverage.known(period) | coverage.known(before)
     # Imports are not fetched, so they can be compared only where they are all there is.
@@ -86,12 +88,16 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = ()) -> R
             about[name].append(story)
     pins = [key for key, row in marked.items() if row.place == PINNED]
     drops = [key for key, row in marked.items() if row.place == DROPPED]
-    noted = {key for key, row in marked.items() if row.place == RANKED}
-    tops = {name: _top(stories, pins, noted, home.settings.report.top_stories) for name, stories in about.items()}
-    examples = [[story.development for story in theme.stories[:THEME_EXAMPLES]] for theme in themes]
-    shown = sorted({*pins, *drops}.union(*tops.values(), *examples))
+    noted = [key for key, row in marked.items() if row.place == RANKED]
+    tops = {name: _top(stories, pins, home.settings.report.top_stories) for name, stories in about.items()}
+    examples = [_examples(theme, languages) for theme in themes]
+    shown = sorted({*marked}.union(*tops.values(), *examples))
     loaded = translated(home, load_stories(home, shown, languages), languages, fetch=False)
     stories = {story.development: story for story in loaded}
+
+    for key in noted:  # a note is always shown, even on a story that does not count
+        for name in stories[key].competitors[:1] if key in stories else ():
+            tops[name] = list(dict.fromkeys([*tops.get(name, ()), key]))
 
     def entries(developments: Iterable[int]) -> list[Entry]:
         return [
@@ -128,8 +134,14 @@ def _sources(stories: Iterable[Counted]) -> set[str]:
     return {source for story in stories for source in story.sources}
 
 
-def _top(stories: Sequence[Counted], pins: Sequence[int], noted: set[int], length: int) -> list[int]:
-    """The best, and any other with a note. The pinned ones have a section of their own."""
+def _examples(theme: Theme, languages: Sequence[str]) -> list[int]:
+    """Among the most typical, those that the reader can read come first."""
+    typical = theme.stories[: 4 * THEME_EXAMPLES]
+    typical.sort(key=lambda story: not any(reads(languages, code) for code in story.languages))
+    return [story.development for story in typical[:THEME_EXAMPLES]]
+
+
+def _top(stories: Sequence[Counted], pins: Sequence[int], length: int) -> list[int]:
+    """The pinned ones have a section of their own."""
     best = nlargest(length, (story for story in stories if story.development not in pins), key=lambda s: s.merit)
-    chosen = [*best, *(story for story in stories if story.development in noted)]
-    return list(dict.fromkeys(story.development for story in chosen))
+    return [story.development for story in best]

@@ -52,7 +52,7 @@ def _names(home: Home, connection: Connection, groups: Sequence[Sequence[Counted
     names = []
     for terms, theme, titles in zip(telling, words, headlines, strict=True):
         name = ", ".join(_usual_spelling([each[term] for each in theme if term in each]) for term in terms)
-        names.append(name[:1].upper() + name[1:] or shorten(titles[0][0], 70))
+        names.append(name[:1].upper() + name[1:] or f"Like “{shorten(titles[0][0], 70)}”")
     return names
 
 
@@ -63,6 +63,7 @@ def _headlines(connection: Connection, group: Sequence[Counted], language: str) 
     typical = [story.development for story in group if chosen in story.languages][:TYPICAL]
     members = stories.members(connection, typical)
     rows = [min(members[key], key=lambda row: ((row.language or "") != chosen, row.id)) for key in typical]
+    rows = list({row.story: row for row in reversed(rows)}.values())[::-1]  # a story's turns repeat its words
     written = scores.written(connection, [row.id for row in rows], 200)
     return [(written[row.id][0] or written[row.id][1], row.language) for row in rows]
 
@@ -70,7 +71,8 @@ def _headlines(connection: Connection, group: Sequence[Counted], language: str) 
 def _words(title: str, language: str | None, matcher: Matcher) -> dict[str, str]:
     if language in UNSPACED:
         return {}
-    return {term: word for term, word in readable_terms(title, language, matcher).items() if term.isalpha()}
+    words = readable_terms(title, language, matcher).items()
+    return {term: word.lower() if title.isupper() else word for term, word in words if term.isalpha()}
 
 
 def _usual_spelling(words: list[str]) -> str:

@@ -65,7 +65,7 @@ def change(trend: Trend | None) -> str:
     if not trend or not (trend.now or trend.before):
         return "–"
     if trend.change is None:
-        return "▲ from 0"
+        return "▲ from none"
     rounded = round(100 * trend.change)
     return f"{'▲' if rounded > 0 else '▼'} {abs(rounded):,}%" if rounded else "level"
 

@@ -8,10 +8,11 @@ from pipeline.settings.section import Address, Section, Text
 class Leads(Section):
     interests: list[Text] = Field(
         [
-            "A competitor wins an order or a contract from a customer",
-            "A company chooses a competitor as its supplier",
-            "A competitor signs a partnership with another company",
-            "A buyer opens or awards a tender",
+            "A competitor wins a contract from a customer",
+            "A customer places an order",
+            "A customer chooses a competitor as its supplier",
+            "A competitor signs a partnership agreement",
+            "A public tender is opened or awarded",
         ],
         min_length=1,
     )

@@ -18,11 +18,14 @@ is_first_telling = prepared.c.development == prepared.c.item_id
 
 def predicted_between(connection: Connection, start: datetime, end: datetime) -> dict[int, datetime]:
     """The developments that broke in the period and that the model finds relevant, with their dates."""
-    likely = select(1).select_from(retold.join(scores, scores.c.item_id == retold.c.item_id))
-    likely = likely.where(retold.c.development == prepared.c.item_id, scores.c.predicted)
-    kind = select(items.c.kind).where(items.c.id == prepared.c.item_id).scalar_subquery()
-    query = select(*prepared.c["item_id", "dated"]).where(prepared.c.dated >= start, prepared.c.dated < end)
-    return dict(connection.execute(query.where(is_first_telling, likely.exists(), kind != "job")).all())
+    # Few items are predicted, so the search starts from them. The sum makes both databases use the index on the date.
+    lowest = connection.scalar(select(func.min(prepared.c.item_id + 0)).where(prepared.c.dated >= start))
+    if lowest is None:
+        return {}
+    likely = select(retold.c.development).join_from(scores, retold, scores.c.item_id == retold.c.item_id)
+    likely = likely.where(scores.c.item_id >= lowest, scores.c.predicted)
+    query = select(*prepared.c["item_id", "dated"]).join(items).where(items.c.id.in_(likely), items.c.kind != "job")
+    return {development: dated for development, dated in connection.execute(query).all() if start <= dated < end}
 
 
 def broke_between(

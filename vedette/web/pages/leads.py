@@ -3,14 +3,14 @@
 from io import BytesIO
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
 
 from pipeline.desk.listing import PAGE_LENGTH, languages_of, stories_for, story_for
 from pipeline.leads import marks
 from pipeline.leads.suggestions import stored_suggestions, suggestions
 from vedette.web.downloads import download
+from vedette.web.forms import Fields
 from vedette.web.guards import CurrentHome, User
 from vedette.web.pages.login import on_this_site
 from vedette.web.rendering import page, wants_fragment
@@ -18,14 +18,6 @@ from vedette.web.rendering import page, wants_fragment
 SUGGESTED = 15
 
 router = APIRouter()
-
-
-class Mark(BaseModel):
-    party: str | None = None
-    note: str | None = None
-    status: str | None = None
-    remove: bool = False
-    back: str = "/leads"
 
 
 @router.get("/leads")
@@ -66,12 +58,12 @@ def form(request: Request, home: CurrentHome, user: User, development: int) -> R
 
 
 @router.post("/leads/{development}")
-def save(request: Request, home: CurrentHome, user: User, development: int, mark: Annotated[Mark, Form()]) -> Response:
+def save(request: Request, home: CurrentHome, user: User, development: int, fields: Fields) -> Response:
     story = story_for(home, user, development)
-    if mark.remove:
+    if "remove" in fields:
         marks.unmark(home, development)
     else:
-        marks.mark(home, user, development, mark.party, mark.note, mark.status)
+        marks.mark(home, user, development, fields.get("party"), fields.get("note"), fields.get("status"))
     if wants_fragment(request):
         return page(request, "lead_actions.html", story=story, lead=marks.lead_of(home, story))
-    return RedirectResponse(on_this_site(mark.back), 303)
+    return RedirectResponse(on_this_site(fields.get("back", "/leads")), 303)

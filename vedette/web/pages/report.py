@@ -18,6 +18,7 @@ from pipeline.report.periods import Period, choose_period
 from pipeline.report.sheets import write_report
 from pipeline.report.writing import page_body, style_sheet
 from vedette.web.downloads import download
+from vedette.web.forms import Fields
 from vedette.web.guards import CurrentHome, User
 from vedette.web.pages.login import on_this_site
 from vedette.web.rendering import page
@@ -50,12 +51,6 @@ class Choices(BaseModel):
         if self.period.isdigit():
             return choose_period(home.today(), days=int(self.period))
         return choose_period(home.today(), month=self.period)
-
-
-class Edit(BaseModel):
-    place: str | None = None
-    note: str | None = None
-    back: str = "/report"
 
 
 @router.get("/report")
@@ -94,9 +89,9 @@ def form(request: Request, home: CurrentHome, user: User, development: int) -> R
 
 
 @router.post("/report/stories/{development}")
-def save(home: CurrentHome, user: User, development: int, edit: Annotated[Edit, Form()]) -> Response:
-    editing.edit(home, user, story_for(home, user, development).development, edit.place, edit.note)
-    return RedirectResponse(on_this_site(edit.back), 303)
+def save(home: CurrentHome, user: User, development: int, fields: Fields) -> Response:
+    editing.edit(home, user, story_for(home, user, development).development, fields.get("place"), fields.get("note"))
+    return RedirectResponse(on_this_site(fields.get("back", "/report")), 303)
 
 
 @router.post("/report/monthly")
