@@ -40,7 +40,7 @@ class _Graph:
         states = self.add_and_norm("tokens", "positions", "embeddings.LayerNorm")
         for number in range(self.config["num_hidden_layers"]):
             states = self.layer(states, f"encoder.layer.{number}")
-        shape = [1, "length", self.config["hidden_size"]]
+        shape: list[int | str] = [1, "length", self.config["hidden_size"]]
         *inputs, output = (
             helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in ("tokens", "positions", states)
         )

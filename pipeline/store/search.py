@@ -102,5 +102,5 @@ def block_versions(connection: Connection) -> dict[int, int]:
 def block_vectors(connection: Connection, block: int) -> tuple[list[int], np.ndarray]:
     """The ids of the block's items that have a vector, and those vectors."""
     query = select(vectors).where(vectors.c.item_id.between(block * BLOCK, (block + 1) * BLOCK - 1))
-    rows = dict(connection.execute(query).all())
+    rows: dict[int, bytes] = dict(connection.execute(query).all())
     return list(rows), unpack_vectors(list(rows.values()))

@@ -43,7 +43,7 @@ class Matcher:
         text, language = unaccented(text), base_language(language)
         lower = text.lower()
         found = [
-            Match(*place.span(), competitor.name, name)
+            Match(place.start(), place.end(), competitor.name, name)
             for clue, name, competitor in self._names
             if clue in lower  # far quicker than a pattern, and most names are absent
             for place in _pattern(name, language, competitor.exact_case).finditer(text)
