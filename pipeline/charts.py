@@ -4,14 +4,16 @@ They use attributes alone, so they pass the content security policy, and they pr
 colour is that of the text around them. Widths are percentages, so a chart fits any page and its labels keep their size.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
-from math import ceil
+from math import ceil, log10
 
 from markupsafe import Markup
 
 LEFT, TOP, BOTTOM = 6, 8, 22  # the axes' margins: a percentage, then pixels
 MOST_LABELS = 5
+
+Point = tuple[float, float]
 
 
 def element(name: str, *children: str, **attributes: object) -> Markup:
@@ -69,6 +71,61 @@ def spark(description: str, values: Sequence[tuple[str, int]], highest: int, hei
 def bar(share: float, height: int = 8) -> Markup:
     track = element("rect", width="100%", height=height, rx=2, fill_opacity=0.12)
     return chart(f"{share:.0%}", height, [track, element("rect", width=percent(100 * share), height=height, rx=2)])
+
+
+def lines(
+    description: str,
+    series: Mapping[str, Sequence[Point]],
+    across: Mapping[float, str],
+    levels: Mapping[float, str],
+    dots: Iterable[tuple[Point, str]] = (),
+    height: int = 190,
+) -> Markup:
+    """Each series' name is its class. `across` and `levels` label the axes, and their ends are the chart's."""
+    left, width, floor = min(across), max(across) - min(across), height - BOTTOM
+
+    def x(value: float) -> float:
+        return LEFT + (100 - LEFT) * ((value - left) / width if width else 0.5)
+
+    def y(value: float) -> float:
+        return floor - (floor - TOP) * (value - min(levels)) / (max(levels) - min(levels))
+
+    # A line's points cannot be percentages, so it lies in a box that is stretched to the chart's width.
+    pen = {"fill": "none", "stroke": "currentColor", "stroke_width": 2, "vector_effect": "non-scaling-stroke"}
+    paths = [
+        element("polyline", class_=name, points=" ".join(f"{x(a):.2f},{y(b):.1f}" for a, b in points), **pen)
+        for name, points in series.items()
+    ]
+    box = element("svg", *paths, viewBox=f"0 0 100 {height}", preserveAspectRatio="none", overflow="visible")
+    axes = [gridline(text, y(at)) for at, text in levels.items()]
+    axes += [label(text, x(at), height - 5) for at, text in across.items()]
+    marks = [element("circle", element("title", text), cx=percent(x(a)), cy=y(b), r=4.5) for (a, b), text in dots]
+    return chart(description, height, [*axes, box, *marks])
+
+
+def round_levels(values: Sequence[float], name: Callable[[float], str]) -> dict[float, str]:
+    """A few round numbers that enclose the values, for `lines`."""
+    span = max(max(values) - min(values), 0.04)
+    step = ticks(span * (scale := 10 ** ceil(2 - log10(span)))).step / scale
+    lowest = int(min(values) // step)
+    return {n * step: name(n * step) for n in range(lowest, max(ceil(max(values) / step), lowest + 1) + 1)}
+
+
+def heat(description: str, cells: Sequence[tuple[str, float]], highest: float, height: int = 20) -> Markup:
+    """One row of a heat map: named values, the darker the nearer to `highest`. Those below 0 are left blank."""
+    slot = 100 / len(cells)
+    squares = [
+        element(
+            "rect",
+            element("title", name),
+            x=percent(n * slot),
+            width=percent(0.92 * slot),
+            height=height,
+            fill_opacity=0.06 + 0.94 * max(value, 0) / (highest or 1),
+        )
+        for n, (name, value) in enumerate(cells)
+    ]
+    return chart(description, height, squares)
 
 
 def _columns(values: Sequence[tuple[str, int]], left: float, floor: float, unit: float) -> list[Markup]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Row
 
-from pipeline.extracts import extract, shorten
+from pipeline.extracts import extract, load_summarisers, shorten
 from pipeline.home import Home
 from pipeline.languages import reads
 from pipeline.store import labels
@@ -71,6 +71,7 @@ def load_stories(
         ]
         item_ids = [row.id for rows in groups for row in rows]
         texts = store.openings(connection, [rows[0].id for rows in groups])
+        summarisers = load_summarisers(connection, {rows[0].language for rows in groups})
         prominences = store.prominences(connection, item_ids)
         votes = labels.votes(connection, item_ids)
     best = [max(rows, key=lambda row: row.score or 0) for rows in groups]
@@ -91,7 +92,7 @@ def load_stories(
             title=_title(shown, text),
             extract=_change(shown.title, text)
             if shown.kind == "change"
-            else extract(home, shown.title, text, shown.language),
+            else extract(shown.title, text, shown.language, summarisers),
             language=shown.language,
             source=shown.source,
             publisher=_publisher(shown),

@@ -5,10 +5,12 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.errors import UsageError
+from vedette.cli import analysis
 from vedette.cli.common import Json, log, open_home, print_json, print_table, tell
 
 app = typer.Typer()
-model_app = typer.Typer(no_args_is_help=True, help="List, inspect and pin the model's versions.")
+model_app = typer.Typer(no_args_is_help=True, help="List and pin the model's versions, read its report, and prune it.")
+model_app.add_typer(analysis.app)
 app.add_typer(model_app, name="model")
 
 Version = Annotated[int | None, typer.Argument(help="Default: the one in use.")]

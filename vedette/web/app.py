@@ -29,6 +29,7 @@ from vedette.web.pages import (
     leads,
     login,
     missed,
+    model,
     preferences,
     report,
     search,
@@ -40,7 +41,7 @@ from vedette.web.pages import (
 from vedette.web.rendering import page, wants_fragment
 
 OPEN_PAGES = (login, digest)  # each checks its own token
-PRIVATE_PAGES = (today, story, search, leads, report, teach, keywords, missed, sources, preferences)
+PRIVATE_PAGES = (today, story, search, leads, report, teach, keywords, model, missed, sources, preferences)
 
 log = logging.getLogger(__name__)
 
