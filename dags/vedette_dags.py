@@ -133,7 +133,7 @@ def report() -> None:
     context: Any = get_current_context()
     dag, instance = context["dag"], context["ti"]
     states = instance.get_task_states(dag_id=dag.dag_id, run_ids=[instance.run_id])[instance.run_id]
-    totals: dict[str, Counter[str]] = {name: Counter() for name in dag.task_ids}
+    totals: dict[str, Counter[str]] = {each.node_id: Counter() for each in dag.task_group.topological_sort()}
     failures = []
     for key, state in states.items():
         name, index = (key, "-1") if key in totals else key.rsplit("_", 1)
@@ -145,7 +145,7 @@ def report() -> None:
             failures.append(f"{name} did not run.")
     if hasattr(instance, "update_dagrun_note"):  # older Airflows show the counts as XComs only
         instance.update_dagrun_note(
-            "\n".join(f"- **{name}**: {summary(counts)}" for name, counts in totals.items() if counts)[:1000]
+            " · ".join(f"**{name}**: {summary(counts)}" for name, counts in totals.items() if counts)[:1000]
         )
     if failures:
         text = "\n\n".join([*failures, f"The logs are in Airflow, under {dag.dag_id}, run {instance.run_id}."])

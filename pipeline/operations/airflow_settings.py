@@ -21,6 +21,8 @@ USER = "admin"
 # The operator's own AIRFLOW__ variables override these.
 TUNING = {
     "CORE__HOSTNAME_CALLABLE": "socket.gethostname",
+    "CORE__DAGBAG_IMPORT_TIMEOUT": "120",  # a busy machine must not look like a broken DAG
+    "DAG_PROCESSOR__DAG_FILE_PROCESSOR_TIMEOUT": "150",
     "API__INSTANCE_NAME": "Vedette",
     "DAG_PROCESSOR__PARSING_PROCESSES": "1",
     "DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "60",

@@ -95,6 +95,9 @@ def test_a_worker_dies_and_nothing_is_lost_or_doubled(make_home, postgres, broke
             *[("collect", 1), ("collect", 2)],
             *[("prepare", 1), ("prepare", 1)],
         ]
+        xcom = f"dags/vedette_daily/dagRuns/{run['dag_run_id']}/taskInstances/prepare/xcomEntries/counts"
+        shares = [airflow.get(f"{xcom}?map_index={index}")["value"].get("prepared", 0) for index in range(2)]
+        assert sum(shares) == FEEDS * STORIES_A_FEED, "an item was prepared twice, or not at all"
         items = home.exported()
         assert len(items) == len({item["url"] for item in items}) == FEEDS * STORIES_A_FEED
         assert all(item["text"] and item["story"] and item["score"] is not None for item in items)
