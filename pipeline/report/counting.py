@@ -8,7 +8,6 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from pipeline.home import Home
-from pipeline.rank.inputs import judgements
 from pipeline.report.editing import DROPPED, PINNED
 from pipeline.store import marks, reports, scores
 
@@ -42,6 +41,8 @@ class Counted:
 
 def verdicts(connection: Connection) -> dict[int, bool]:
     """Whether a development counts, wherever a person has said so. A pin or a drop outweighs the votes."""
+    from pipeline.rank.inputs import judgements  # a digest with nothing to do never needs the classifier
+
     judged = judgements(connection)
     stories = scores.stories_of(connection, [judgement.item_id for judgement in judged])
     voted = {stories[judgement.item_id][1]: judgement.relevant for judgement in judged}

@@ -1,7 +1,7 @@
 """Which sources were read on which days. A source that is added, or that breaks, must not pass for a trend."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from pipeline.report.periods import DAY, Period, runs_of
 from pipeline.store import reports
 
 CAUGHT_UP = timedelta(days=7)  # a fetch still finds what came out since one that long ago
-RUNS_NAMED = 6
+RUNS_NAMED, NAMES_SHOWN = 6, 12
 
 
 class Coverage:
@@ -50,12 +50,17 @@ class Coverage:
         together = defaultdict(list)  # a network's outage is one line, not one for each source
         for source in sorted(filter(failed.get, failed), key=lambda source: (-len(failed[source]), source)):
             together[frozenset(failed[source])].append(source)
-        return lines + [f"{', '.join(names)} could not be read on {_named(when)}." for when, names in together.items()]
+        return lines + [f"{listed(names)} could not be read on {_named(when)}." for when, names in together.items()]
 
     def _watched(self, source: str) -> set[date]:
         read = self.read[source]
         gaps = (Period(last + DAY, later) for last, later in pairwise(sorted(read)) if later - last <= CAUGHT_UP)
         return {day for gap in gaps for day in gap.days()} - self.tried[source] | read
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more
 
 
 def _named(days: Collection[date]) -> str:

@@ -1,10 +1,10 @@
 """The competitors whose day is far above their last two weeks, for the digest."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from statistics import fmean, pstdev
 
 from pipeline.home import Home
-from pipeline.report.counting import by_competitor, carried, relevant_stories, verdicts
+from pipeline.report.counting import Counted, by_competitor, carried, relevant_stories, verdicts
 from pipeline.report.coverage import Coverage
 from pipeline.report.periods import DAY, Period
 from pipeline.store import reports
@@ -29,7 +29,7 @@ def spikes(home: Home, since: datetime | None, now: datetime) -> dict[str, str]:
         arrived = reports.first_seen_since(connection, since)
     # What a source brings late, after an outage, belongs to the day on which it came out.
     fresh = by_competitor(story for story in stories if story.development in arrived and story.dated >= since - DAY)
-    by_day: dict[object, list] = {day: [] for day in usual_days.days()}
+    by_day: dict[date, list[Counted]] = {day: [] for day in usual_days.days()}
     for story in stories:
         by_day.get(story.dated.astimezone(zone).date(), []).append(story)
     history, days = [by_competitor(each) for each in by_day.values()], max(1, round((now - since) / DAY))

@@ -1,7 +1,7 @@
 """The report as part of a page, as a file of its own, and as a mail."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -18,10 +18,10 @@ from pipeline.home import Home
 from pipeline.languages import direction, language_name
 from pipeline.report.building import Entry, Report, Trend
 from pipeline.report.counting import by_competitor
+from pipeline.report.coverage import listed
 from pipeline.report.periods import Period
 
 MOST_COLUMNS = 62
-NAMES_SHOWN = 12
 # What the days of one column have in common, and how the column is named.
 STEPS: dict[str, tuple[Callable[[date], object], Callable[[Period], str]]] = {
     "day": (lambda day: day, Period.spoken),
@@ -77,11 +77,6 @@ def comparison(report: Report) -> str:
     sources = plural(len(steady), "source that was", "sources that were")
     left_out = f" Left out of it: {listed(others)}." if others else ""
     return f"The trend compares stories a day with {before}, on the {sources} active in both periods.{left_out}"
-
-
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(names[:NAMES_SHOWN]) + more
 
 
 def tongue(code: str) -> str:

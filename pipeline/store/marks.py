@@ -15,9 +15,10 @@ __all__ = ["by_development", "leads", "remove", "report_marks", "save"]
 
 def by_development(connection: Connection, table: Table, development: int | None = None) -> dict[int, Row[Any]]:
     """All marks, or one development's; the oldest first."""
-    query = select(table, prepared.c.development).join_from(table, prepared, prepared.c.item_id == table.c.item_id)
-    wanted = prepared.c.development == development if development else prepared.c.development + 0 > 0
-    return {row.development: row for row in connection.execute(query.where(wanted).order_by(table.c.at))}
+    # As a join, this would have SQLite walk the archive.
+    its = select(prepared.c.development).where(prepared.c.item_id == table.c.item_id).scalar_subquery()
+    query = select(table, its.label("development")).where(its == development if development else its.is_not(None))
+    return {row.development: row for row in connection.execute(query.order_by(table.c.at))}
 
 
 def save(connection: Connection, table: Table, item_id: int, author: str, **values: str) -> None:
