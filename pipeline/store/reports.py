@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from pipeline.store.database import batches, insert, upsert
 from pipeline.store.tables.collected import attempts, items
@@ -40,7 +40,7 @@ def broke_between(
     return {development: dated for development, dated in rows if start <= dated < end}
 
 
-def tellings(connection: Connection, developments: Collection[int]) -> Iterator[Sequence[Row[Any]]]:
+def tellings(connection: Connection, developments: Collection[int]) -> Iterator[Sequence[Any]]:
     """In batches, a row for each item and competitor: development, source, language, score, competitor, prominence."""
     query = select(
         prepared.c.development,
@@ -74,7 +74,7 @@ def newest_stories(connection: Connection, since: datetime, limit: int) -> list[
     return list(connection.scalars(query.order_by(prepared.c.dated.desc()).limit(limit)))
 
 
-def attempts_between(connection: Connection, start: datetime, end: datetime) -> Sequence[Row[Any]]:
+def attempts_between(connection: Connection, start: datetime, end: datetime) -> Sequence[Any]:
     query = select(*attempts.c["source", "at", "ok"]).where(attempts.c.at >= start, attempts.c.at < end)
     return connection.execute(query).all()
 

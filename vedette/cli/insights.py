@@ -107,12 +107,17 @@ def suggest(
     home = open_home(context)
     chances = suggestions(home, limit).chances
     stories = load_stories(home, list(chances), home.settings.languages[:1])
-    rows = [[s.development, round(chances[s.development], 3), s.competitors, s.title, s.url] for s in stories]
     if as_json:
-        print_json([dict(zip(["story", "score", "competitors", "title", "url"], row, strict=True)) for row in rows])
+        fields = ("competitors", "title", "url")
+        print_json(
+            [
+                {"story": s.development, "score": chances[s.development]} | {name: getattr(s, name) for name in fields}
+                for s in stories
+            ]
+        )
     else:
-        shown = [[story, f"{score:.2f}", ", ".join(names), title] for story, score, names, title, _ in rows]
-        print_table(["Story", "Score", "Competitor", "Headline"], shown)
+        rows = [[s.development, f"{chances[s.development]:.2f}", ", ".join(s.competitors), s.title] for s in stories]
+        print_table(["Story", "Score", "Competitor", "Headline"], rows)
 
 
 @report.callback(invoke_without_command=True)
