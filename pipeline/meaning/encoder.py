@@ -56,4 +56,8 @@ def load_encoder(home: Home) -> Encoder:
         raise VedetteError(f"The encoder cannot be loaded: {error}\nDelete {folder} to have it made again.") from None
 
 
+def unload_encoder() -> None:
+    _load.cache_clear()
+
+
 _load = cache(Encoder)

@@ -7,7 +7,7 @@ from sqlalchemy import Row
 
 from pipeline.home import Home
 from pipeline.meaning import encoder_name
-from pipeline.meaning.encoder import MAX_CHARACTERS, load_encoder
+from pipeline.meaning.encoder import MAX_CHARACTERS, load_encoder, unload_encoder
 from pipeline.prepare.reading import CHARACTERS_READ, Reading, language_of, stable_hash
 from pipeline.prepare.sketch import sketch
 from pipeline.progress import progress
@@ -35,6 +35,8 @@ def prepare_items(home: Home) -> int:
             with home.db.lock(_claim(block)):
                 done += preparer.prepare_block(block, blocks[block])
                 advance(len(blocks[block]))
+    if done > search.BLOCK:
+        unload_encoder()  # after a large job, grouping and scoring need its half a gigabyte
     return done
 
 
