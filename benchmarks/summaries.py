@@ -16,7 +16,7 @@ import numpy as np
 
 from models.summaries import rouge
 from pipeline.store.stories import OPENING_CHARACTERS
-from pipeline.summaries import FEWEST_TO_KEEP, MOST_A_LANGUAGE, extracts_of, read_examples, trial
+from pipeline.summaries import FEWEST_TO_KEEP, MOST_A_LANGUAGE, read_examples, trial
 
 
 def article_sets(folder: Path) -> Iterator[tuple[str, str, list[tuple[str, str, object]]]]:
@@ -42,12 +42,12 @@ def main() -> None:
         unseen = [example for example in examples if example.unseen]
         if len(unseen) < FEWEST_TO_KEEP or not (tried := trial(examples)):
             continue
-        took, (summariser, figures) = time.process_time() - start, tried
+        took, figures = time.process_time() - start, tried.figures
         cells = [f"{name} ({language})", figures["learned_from"], figures["unseen"]]
-        for extracts in extracts_of(summariser, unseen).values():
+        for extracts in tried.extracts.values():
             pairs = list(zip(extracts, (example.headline for example in unseen), strict=True))
             cells.append(" / ".join(f"{np.mean([rouge(*pair, n) for pair in pairs]):.3f}" for n in (1, 2)))
-        cells += [figures["words"], "evolved" if figures["kept"] else "lead", f"{took:.1f}"]
+        cells += [figures["words"], figures["kept"].replace("_", " "), f"{took:.1f}"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 

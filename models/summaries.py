@@ -50,16 +50,17 @@ class Article:
         return [term for sentence in choice for term in self.sentences[sentence]]
 
     def traits(self) -> list[tuple[float, float, float]]:
-        """TRAITS, from 0 to 1, for each choice. A lone sentence is as cohesive as two neighbours with no shared word."""
+        """TRAITS, from 0 to 1, for each choice. Two sentences cohere by being neighbours and by sharing words."""
         sets = [set(sentence) for sentence in self.sentences]
         holders = Counter(term for terms in sets for term in terms)
         echoes = [sum(sqrt(holders[term] - 1) for term in terms) / sqrt(len(terms)) for terms in sets[:CHOSEN_FROM]]
         loudest = max(echoes) or 1
 
         def of(first: int, last: int) -> tuple[float, float, float]:
-            shared = len(sets[first] & sets[last]) / sqrt(len(sets[first]) * len(sets[last])) if first != last else 0
+            shared = len(sets[first] & sets[last]) / sqrt(len(sets[first]) * len(sets[last]))
+            cohesion = ((last == first + 1) + shared) / 2 if first != last else 0
             position = (1 / (1 + first) + 1 / (1 + last)) / 2
-            return position, (echoes[first] + echoes[last]) / 2 / loudest, ((last - first <= 1) + shared) / 2
+            return position, (echoes[first] + echoes[last]) / 2 / loudest, cohesion
 
         return [of(choice[0], choice[-1]) for choice in self.choices]
 
@@ -109,9 +110,13 @@ class Summariser:
 
     def choose(self, articles: Sequence[Article]) -> list[tuple[int, ...]]:
         """For each article, the numbers of one or two sentences, in their order."""
-        genome = np.array([[*(self.traits[trait] for trait in TRAITS), *self.words.values()]], np.float32)
-        picked = Choices(articles, {word: column for column, word in enumerate(self.words)}).picked(genome)[0]
+        held = sorted(self.words.keys() & {term for each in articles for terms in each.sentences for term in terms})
+        genome = np.array([[*map(self.traits.get, TRAITS), *map(self.words.get, held)]], np.float32)
+        picked = Choices(articles, {word: column for column, word in enumerate(held)}).picked(genome)[0]
         return [article.choices[number] for article, number in zip(articles, picked, strict=True)]
+
+
+FIRST_SENTENCE = Summariser({"position": 1, "centrality": 0, "cohesion": 0}, {})
 
 
 def evolve_summariser(articles: Sequence[Article], headlines: Sequence[Terms], plan: Plan = PLAN) -> Summariser:

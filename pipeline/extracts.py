@@ -20,7 +20,7 @@ WIDE = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]")
 
 
 def load_summarisers(connection: Connection, languages: set[str | None]) -> dict[str, "Summariser"]:
-    """For those of the languages in which evolved summaries have beaten the lead sentences."""
+    """For those of the languages in which something has beaten the lead."""
     if not (weights := summaries.weights(connection, {base(language) for language in languages})):
         return {}
     from models.summaries import Summariser

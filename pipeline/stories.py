@@ -92,7 +92,7 @@ def load_stories(
             title=_title(shown, text),
             extract=_change(shown.title, text)
             if shown.kind == "change"
-            else extract(shown.title, text, shown.language, summarisers),
+            else extract(shown.title, text, shown.language, summarisers if shown.kind == "article" else {}),
             language=shown.language,
             source=shown.source,
             publisher=_publisher(shown),

@@ -28,6 +28,13 @@ class Example:
     unseen: bool
 
 
+@dataclass
+class Trial:
+    winner: "Summariser | None"  # None: the lead
+    extracts: dict[str, list[list[str]]]  # of the unseen examples, by method
+    figures: dict[str, Any]
+
+
 def train_summaries(home: Home) -> dict[str, int]:
     """Returns the counts of what it did, which is nothing if no article is new."""
     from pipeline.text import VERSION
@@ -48,15 +55,16 @@ def train_summaries(home: Home) -> dict[str, int]:
                     texts = stories.openings(connection, [row.id for row in chosen])
                 examples = read_examples(((row.title, texts[row.id], row.story) for row in chosen), language)
                 if tried := trial(examples):
-                    summariser, trials[language] = tried
-                    if trials[language]["kept"]:
-                        kept[language] = asdict(summariser)
+                    trials[language] = tried.figures
+                    if tried.winner:
+                        kept[language] = asdict(tried.winner)
                 advance(1)
         with home.db.write() as connection:
             summaries.replace_weights(connection, kept)
             state.put(connection, summaries.TRIALS, trials)
             state.put(connection, summaries.LEARNED_FROM, mark)
-    return {"summaries_tried": len(trials), "summaries_kept": len(kept)} if trials else {}
+    evolved = sum(figures["kept"] == "evolved" for figures in trials.values())
+    return {"summarisers_tried": len(trials), "summarisers_kept": evolved} if trials else {}
 
 
 def read_examples(articles: Iterable[tuple[str, str, object]], language: str) -> list[Example]:
@@ -72,36 +80,31 @@ def read_examples(articles: Iterable[tuple[str, str, object]], language: str) ->
     return examples
 
 
-def extracts_of(summariser: "Summariser", examples: Sequence[Example]) -> dict[str, list[list[str]]]:
-    """By each method. Brevity alone raises F1 against a headline, so the first sentence is a rival too."""
-    articles = [example.article for example in examples]
-    return {
-        "lead": [example.lead for example in examples],
-        "first_sentence": [article.sentences[0] for article in articles],
-        "evolved": [each.terms(choice) for each, choice in zip(articles, summariser.choose(articles), strict=True)],
-    }
-
-
-def trial(examples: Sequence[Example]) -> tuple["Summariser", dict[str, Any]] | None:
-    """A summariser with its figures on the unseen examples; None if there are too few."""
+def trial(examples: Sequence[Example]) -> Trial | None:
+    """Evolves a summariser, and judges it on the unseen examples. None if there are too few."""
     import numpy as np
 
-    from models.summaries import agreement, evolve_summariser
+    from models.summaries import FIRST_SENTENCE, agreement, evolve_summariser
 
     seen, unseen = ([example for example in examples if example.unseen == side] for side in (False, True))
     if min(len(seen), len(unseen)) < FEWEST_TO_TRY:
         return None
-    summariser = evolve_summariser([example.article for example in seen], [example.headline for example in seen])
-    headlines = [example.headline for example in unseen]
-    merits = {
-        method: np.array(list(map(agreement, extracts, headlines)))
-        for method, extracts in extracts_of(summariser, unseen).items()
-    }
-    gains = merits["evolved"] - max(merits["lead"], merits["first_sentence"], key=np.mean)
-    # A gain within its own standard error is luck as likely as not, and would come and go from night to night.
-    better = len(unseen) >= FEWEST_TO_KEEP and gains.mean() > gains.std() / np.sqrt(len(gains))
-    figures = {"learned_from": len(seen), "unseen": len(unseen), "words": len(summariser.words), "kept": bool(better)}
-    return summariser, figures | {method: float(values.mean()) for method, values in merits.items()}
+    evolved = evolve_summariser([example.article for example in seen], [example.headline for example in seen])
+    articles, headlines = [example.article for example in unseen], [example.headline for example in unseen]
+    # Brevity alone raises F1 against a headline, so evolution has to beat the first sentence too.
+    summarisers = {"first_sentence": FIRST_SENTENCE, "evolved": evolved}
+    extracts = {"lead": [example.lead for example in unseen]}
+    for method, summariser in summarisers.items():
+        extracts[method] = [each.terms(best) for each, best in zip(articles, summariser.choose(articles), strict=True)]
+    merits = {method: np.array(list(map(agreement, found, headlines))) for method, found in extracts.items()}
+    kept = "lead"
+    for method in summarisers if len(unseen) >= FEWEST_TO_KEEP else ():
+        # A gain within its own standard error may well be luck, and would come and go from night to night.
+        gains = merits[method] - merits[kept]
+        kept = method if gains.mean() > gains.std() / np.sqrt(len(gains)) else kept
+    figures = {"learned_from": len(seen), "unseen": len(unseen), "words": len(evolved.words), "kept": kept}
+    figures |= {method: float(values.mean()) for method, values in merits.items()}
+    return Trial(summarisers.get(kept), extracts, figures)
 
 
 def summary_trials(home: Home) -> dict[str, dict[str, Any]]:

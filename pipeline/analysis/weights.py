@@ -22,7 +22,7 @@ MOST_LABELS = 4000  # the newest
 MOST_IDLE = 200  # keywords proposed for one pruning, the commonest first
 GENES_NAMED = 8
 FEWEST_HOLDERS = 5  # a feature that fewer labels have is untried, not useless
-NOTHING_ALONE, NOTHING_LOST = 0.25, 0.1  # in log likelihood; one label foretold for certain is worth 0.69
+NOTHING_ALONE, NOTHING_LOST = 0.5, 0.1  # in log likelihood; the first is what mere luck gains, on average
 FIELD_OF_GENES = {"landmark": "meaning"}
 
 
@@ -123,7 +123,8 @@ class Labelled:
         by_field = defaultdict(list)
         for number, (kind, _) in enumerate(genes):
             by_field[FIELD_OF_GENES.get(kind, kind)].append(number)
-        words = np.array([number for number in by_field.get("keyword", []) if genes[number][1] != COMPETITOR], int)
+        held = {self.ranker.space.vocabulary[column] for column in np.unique(self.features.keywords.indices)}
+        words = np.array([number for number in by_field.get("keyword", []) if genes[number][1] in held], int)
 
         def among(individuals: np.ndarray) -> dict[str, Any]:
             impacts, deviations = analysis.settledness(individuals), individuals.std(axis=0, dtype=float)
@@ -153,14 +154,11 @@ class Labelled:
     def spell(self, connection: Connection, keywords: list[dict[str, Any]]) -> None:
         """Labels each with its word as a story wrote it."""
         held, columns = self.features.keywords.tocsc(), self.ranker.space.columns
-        starts = {row["name"]: held.indptr[columns[row["name"]] :][:2] for row in keywords}
-        holders = {term: held.indices[start] for term, (start, end) in starts.items() if end > start}
+        holders = {keyword["name"]: held.indices[held.indptr[columns[keyword["name"]]]] for keyword in keywords}
         written = scores.written(connection, sorted({self.items.ids[row] for row in holders.values()}), CHARACTERS_READ)
         spellings = {
             row: Spelling(*written[self.items.ids[row]], self.items.languages[row]) for row in holders.values()
         }
         for keyword in keywords:
-            if (term := keyword["name"]) == COMPETITOR:
-                keyword["label"] = "(a competitor’s name)"
-            else:
-                keyword["label"] = spellings[holders[term]].of(term) if term in holders else term
+            term = keyword["name"]
+            keyword["label"] = "(a competitor’s name)" if term == COMPETITOR else spellings[holders[term]].of(term)

@@ -19,6 +19,7 @@ FIELD_NAMES = {
     "bias": "Base rate",
 }
 INDIVIDUALS = {"winners": "Last winners", "population": "Last generation"}
+METHODS = {"lead": "Lead", "first_sentence": "First sentence", "evolved": "Evolved"}
 NAMED = 8
 FEW_RELEVANT = 20
 
@@ -85,9 +86,5 @@ def settled(found: dict[str, Any]) -> str:
 
 
 def extracts(trial: dict[str, Any]) -> str:
-    """What a language's digest shows, and why."""
-    if trial["kept"]:
-        return "Evolved summaries"
-    return (
-        "Lead: too few articles to tell" if trial["unseen"] < FEWEST_TO_KEEP else "Lead: evolved is not clearly better"
-    )
+    """What a language's digest shows."""
+    return METHODS[trial["kept"]] + " (too few articles to tell)" * (trial["unseen"] < FEWEST_TO_KEEP)

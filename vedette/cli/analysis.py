@@ -164,12 +164,11 @@ def _print_findings(found: "ModelReport") -> None:
 
 
 def _print_summaries(trials: dict[str, dict[str, Any]]) -> None:
-    from pipeline.analysis.wording import extracts
+    from pipeline.analysis.wording import METHODS, extracts
 
     if not trials:
         print("Extracts are the lead sentences, until a nightly run finds enough articles to try summaries on.")
         return
-    methods = ("lead", "first_sentence", "evolved")
-    rows = [[code, t["unseen"], *(_share(t[method]) for method in methods), extracts(t)] for code, t in trials.items()]
-    headers = ["Language", "Unseen articles", "Lead", "First sentence", "Evolved", "Shown"]
+    rows = [[code, t["unseen"], *(_share(t[method]) for method in METHODS), extracts(t)] for code, t in trials.items()]
+    headers = ["Language", "Unseen articles", *METHODS.values(), "Shown"]
     print_table(headers, rows, "Summaries: agreement with the headline (ROUGE F1)")
