@@ -17,6 +17,15 @@ from scrapers.messages import Entry
 
 FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml")
 WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html)", re.I | re.S)
+LAST_ENTRY = re.compile(r".*<(?:\w+:)?(?:item|entry)[\s>]", re.I | re.S)
+ENTRY_END = re.compile(r"</(?:\w+:)?(?:item|entry)\s*>", re.I)
+FEED_END = re.compile(r"</(?:\w+:)?(?:rss|channel|feed|rdf)\s*>", re.I)
+
+
+class CutOff(Failure):
+    """The feed ends too early, though no transfer failed: a proxy or its own server gave up half-way."""
+
+    entries: list[Entry]  # those that can be used
 
 
 def read_feed(body: bytes, content_type: str, url: str, zone: tzinfo) -> list[Entry] | None:
@@ -43,6 +52,8 @@ def feed_links(body: bytes, content_type: str, url: str) -> list[str]:
 def _xml_feed(text: str, url: str, zone: tzinfo) -> list[Entry] | None:
     import feedparser
 
+    last = LAST_ENTRY.match(text)
+    ended = FEED_END.search(text, last.end() if last else 0)
     feed = feedparser.parse(
         io.BytesIO(text.encode()),  # bare bytes would be tried as a file's name
         response_headers={"content-type": "application/xml; charset=utf-8"},
@@ -51,8 +62,6 @@ def _xml_feed(text: str, url: str, zone: tzinfo) -> list[Entry] | None:
     )
     if not feed.get("version") and not feed.entries:
         return None
-    if feed.bozo and not feed.entries and not re.search(r"</(rss|feed|rdf:RDF)>", text):
-        raise Failure("the feed is cut off before its first entry")
 
     def read(item: Any) -> Entry:
         dates = (dict.get(item, name) or "" for name in ("published", "created", "updated"))
@@ -69,7 +78,18 @@ def _xml_feed(text: str, url: str, zone: tzinfo) -> list[Entry] | None:
             publisher=item.get("source", {}).get("title"),
         )
 
-    return _each(read, feed.entries)
+    if ended or not feed.bozo:
+        return _each(read, feed.entries)
+    error = CutOff("the feed is cut off")
+    error.entries = _each(read, feed.entries[:-1])
+    for item in feed.entries[-1:]:
+        with suppress(Exception):
+            entry = read(item)
+            # Half an entry that cannot be known again would be stored a second time once it is whole.
+            known = entry.url and entry.title and entry.published and not item.get("guidislink")
+            if known or (last and ENTRY_END.search(text, last.end())):
+                error.entries.append(entry)
+    raise error
 
 
 def _xml_link(item: Any, base: str) -> str | None:

@@ -15,6 +15,11 @@ BLOCKS = {
 }  # fmt: skip
 UNSEEN = ("script", "style", "template", "svg", "iframe", "noscript")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# lxml parses these, and then refuses to move any text that holds one.
+CONTROLS_AS_SPACES = bytes(32 if byte < 32 and chr(byte) not in "\t\n\r" else byte for byte in range(256))
+CONTROL_REFERENCE = re.compile(
+    rb"&#(?:x0*+(?:1?[\da-f]|fff[ef])(?![\da-f])|0*+(?:[12]?\d|3[01]|6553[45])(?!\d));?", re.I
+)
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -56,7 +61,8 @@ def parse_page(page: str) -> "HtmlElement":
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     # lxml.html's own parser calls into Python for each element that is touched.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
-    tree = etree.fromstring(page.encode("utf-8", "ignore"), parser) if page.strip() else None
+    content = page.replace("\ufffe", "").replace("\uffff", "").encode("utf-8", "ignore").translate(CONTROLS_AS_SPACES)
+    tree = etree.fromstring(CONTROL_REFERENCE.sub(b" ", content), parser) if content.strip() else None
     return parser.makeelement("html") if tree is None else tree
 
 

@@ -36,11 +36,14 @@ def read_sitemap(body: bytes, content_type: str, url: str, zone: tzinfo) -> List
     kind = "" if root is None else root.tag.rpartition("}")[2]
     if kind not in ("urlset", "sitemapindex"):
         raise Failure("it sent something other than a sitemap, such as a web page or a challenge")
+    # Its last address may be half of one, and at a first fetch, those that are missing would later count as news.
+    if not re.search(rf"</(\w+:)?{kind}\s*>", text) and (len(root) or "/>" not in text):
+        raise Failure("the sitemap is cut off")
     entries = []
     for node in root.iterchildren("{*}url", "{*}sitemap"):
         if link := absolute(node.findtext("{*}loc"), url):
             news = {
-                etree.QName(part).localname: part.text or ""
+                part.tag.rpartition("}")[2]: part.text or ""
                 for parent in node.iterchildren("{*}news")
                 for part in parent.iter("{*}*")
             }

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection
 from http.client import responses
@@ -10,6 +11,7 @@ from typing import Any
 
 import scrapy
 from scrapy import exceptions
+from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.http import Response
 
 from scrapers.articles import read_article
@@ -152,6 +154,9 @@ def _plain_failure(host: str, error: Exception) -> Failure:
         return Refused(f"{host} sent more than the limit of {LIMIT_MB} MB")
     if "max redirections" in str(error):
         return Refused(f"{host} redirects without end")
+    if isinstance(error, TunnelError):
+        status = re.search(r"'status': (\d+)", str(error))
+        return Failure(f"the proxy answered {status[1] if status else 'oddly'} when asked for {host}")
     if "certificate" in str(error).lower() or "VerificationError" in str(error):
         return Failure(f"{host} has a TLS certificate that cannot be trusted")
     return Failure(f"{host} {NETWORK_ERRORS.get(type(error), f'could not be reached ({type(error).__name__})')}")

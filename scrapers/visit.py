@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,6 +12,7 @@ from urllib.parse import urlencode
 from scrapers.errors import Failure, Refused
 from scrapers.messages import SourceOrder
 from scrapers.source import host_of
+from scrapers.walls import is_detour
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 BACKFILL = timedelta(days=30)
 OVERLAP = timedelta(hours=6)  # services index late
+DOUBTS = 3  # fetches, before a page that has lost its closing tag is believed
 
 T = TypeVar("T")
 
@@ -77,6 +80,19 @@ class Visit:
             if value := header(response, given):
                 self.validators[url][asked] = value
         return None if self.validators[url]["digest"] == known.get("digest") else response
+
+    async def get_changed_page(self, url: str) -> "Response | None":
+        """As `get_changed`, for a web page that is compared with its earlier self, and so must be real and whole."""
+        if (response := await self.get_changed(url)) is None:
+            return None
+        if is_detour(url, response.url):
+            raise Failure("it redirects to a consent, sign-in or front page")
+        if re.search(rb"(?i)</(body|html)", response.body):
+            self.memory["doubts"] = DOUBTS
+        elif self.memory.get("doubts"):  # HTML may leave those tags out, but this page did not
+            self.memory["doubts"] -= 1
+            raise Failure("the page is cut off")
+        return response
 
     def forget(self, url: str) -> None:
         """Makes `get_changed` fetch it anew."""

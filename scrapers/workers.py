@@ -23,28 +23,36 @@ class Workers:
     def __init__(self) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self.count = min(cores, MOST_WORKERS)
-        self.pool = self._start("fork")
-
-    def _start(self, method: str) -> ProcessPoolExecutor:
-        pool = ProcessPoolExecutor(self.count, multiprocessing.get_context(method), _settle_in)
-        pool.submit(int)  # the first task starts the processes
-        return pool
+        self.pool = _start(self.count, "fork")
+        self.spare: ProcessPoolExecutor | None = None
+        self.spare_turn = asyncio.Lock()
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        # A dying worker fails all waiting tasks, so each gets a second chance.
-        for _ in range(2):
-            pool = self.pool
+        pool = self.pool
+        try:
+            return await asyncio.wrap_future(pool.submit(_limited, function, *arguments))
+        except BrokenProcessPool:
+            if pool is self.pool:
+                self.pool = _start(self.count, "spawn")
+        # A dying worker fails all waiting tasks. Each is tried again alone, so that only the one at fault is lost.
+        async with self.spare_turn:
+            self.spare = self.spare or _start(1, "spawn")
             try:
-                return await asyncio.wrap_future(pool.submit(_limited, function, *arguments))
+                return await asyncio.wrap_future(self.spare.submit(_limited, function, *arguments))
             except BrokenProcessPool:
-                if pool is self.pool:
-                    self.pool = self._start("spawn")
-        raise Failure("reading it crashed the parser")
+                self.spare = None
+                raise Failure("reading it crashed the parser") from None
 
     def kill(self) -> None:
         for worker in multiprocessing.active_children():
             worker.kill()
             worker.join()
+
+
+def _start(count: int, method: str) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _settle_in)
+    pool.submit(int)  # the first task starts the processes
+    return pool
 
 
 class _TooSlow(BaseException):

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from typing import ClassVar
 
 from scrapers.errors import Failure
-from scrapers.feeds import feed_links, read_feed
+from scrapers.feeds import CutOff, feed_links, read_feed
 from scrapers.messages import Entry
 from scrapers.source import Site, host_of
 from scrapers.visit import Visit, page_of
@@ -18,6 +18,10 @@ class Feed(Site):
     async def crawl(self, visit: Visit) -> AsyncIterator[Entry]:
         try:
             entries = await self._read(visit, visit.memory.get("feed", self.url))
+        except CutOff as cut:
+            for entry in cut.entries:
+                yield entry
+            raise
         except Failure as failure:
             if failure.status not in GONE or not visit.memory.pop("feed", None):
                 raise

@@ -3,13 +3,11 @@
 from collections.abc import AsyncIterator
 from typing import ClassVar
 
-from scrapers.errors import Failure
 from scrapers.messages import Entry
 from scrapers.newsrooms import article_links
 from scrapers.novelty import unseen
 from scrapers.source import Selector, Site, Text
 from scrapers.visit import Visit, page_of
-from scrapers.walls import is_detour
 
 
 class Page(Site):
@@ -19,9 +17,7 @@ class Page(Site):
     target: ClassVar[tuple[str, ...]] = ("url", "selector", "containing")
 
     async def crawl(self, visit: Visit) -> AsyncIterator[Entry]:
-        if response := await visit.get_changed(self.url):
-            if is_detour(self.url, response.url):
-                raise Failure("it redirects to a consent, sign-in or front page")
+        if response := await visit.get_changed_page(self.url):
             links = await visit.work(article_links, *page_of(response), self.selector)
             for entry in unseen(visit, [link for link in links if (self.containing or "") in str(link.url)]):
                 yield entry

@@ -5,11 +5,9 @@ from typing import ClassVar
 
 from scrapers.changes import difference, snapshot
 from scrapers.entries import opening
-from scrapers.errors import Failure
 from scrapers.messages import Entry
 from scrapers.source import Selector, Site
 from scrapers.visit import Visit, page_of
-from scrapers.walls import is_detour
 
 
 class Watch(Site):
@@ -19,10 +17,8 @@ class Watch(Site):
     target: ClassVar[tuple[str, ...]] = ("url", "selector", "ignore")
 
     async def crawl(self, visit: Visit) -> AsyncIterator[Entry]:
-        if (response := await visit.get_changed(self.url)) is None:
+        if (response := await visit.get_changed_page(self.url)) is None:
             return
-        if is_detour(self.url, response.url):
-            raise Failure("it redirects to a consent, sign-in or front page")
         page = await visit.work(snapshot, *page_of(response), self.selector, self.ignore)
         before = visit.memory.get("lines")
         if before and (changes := await visit.work(difference, before, page, visit.languages)):
