@@ -178,3 +178,11 @@ def test_a_keyword_rule_is_previewed_saved_and_removed(make_home, stock, news):
     client.post("/keywords", data=rule | {"rule": "remove"})
     assert headlines(client.get("/")) == before
     assert "is a competitor" in client.get("/keywords?word=Norvane").text
+
+
+def test_an_arabic_headline_that_starts_with_a_latin_name_reads_from_the_right(make_home):
+    home = make_home()
+    home.add({"title": "Norvane تفوز بعقد لأتمتة مستودعات الميناء", "language": "ar"})
+    prepare(home)
+    headline = soup(signed_in(home).get("/")).select_one(".headline")
+    assert (headline["lang"], headline["dir"]) == ("ar", "rtl")

@@ -28,7 +28,9 @@ PROBLEMS = {
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    plain = {"content": {"text/plain": {}}}  # an oversized body is turned away before it reaches the application
+    plain: dict[str, Any] = {
+        "content": {"text/plain": {}}
+    }  # an oversized body is turned away before it reaches the application
     return {
         each: {"description": PROBLEMS[each], **(plain if each == 413 else {"model": Problem})} for each in statuses
     }

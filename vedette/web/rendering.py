@@ -13,7 +13,7 @@ from markupsafe import Markup
 from pipeline import clock
 from pipeline.desk.listing import languages_of
 from pipeline.desk.voting import own_vote
-from pipeline.languages import language_name, reads
+from pipeline.languages import direction, language_name, reads
 from pipeline.stories import is_link
 from vedette.web.guards import csrf_token
 
@@ -25,7 +25,7 @@ NAVIGATION = {
         ("/leads", "leads", "Leads"),
         ("/report", "report", "Report"),
     ],
-    "Steer": [("/teach", "teach", "Teach"), ("/keywords", "keywords", "Keywords")],
+    "Steer": [("/teach", "teach", "Teach"), ("/keywords", "keywords", "Keywords"), ("/model", "model", "Model")],
     "Check": [("/missed", "missed", "Why did I miss this?"), ("/sources", "sources", "Sources")],
 }
 VERDICTS = {
@@ -43,7 +43,7 @@ def wants_fragment(request: Request) -> bool:
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     """Renders a page or a fragment. `user` is who is signed in; `voter` is whose votes the story cards take."""
     home, user = getattr(request.state, "home", None), getattr(request.state, "user", None)
-    context = {
+    context: dict[str, Any] = {
         "request": request,
         "home": home,
         "user": user,
@@ -63,6 +63,11 @@ def csrf(context: Context) -> Markup:
 
 def icon(name: str) -> Markup:
     return Markup('<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>').format(name)
+
+
+def written_in(language: str | None) -> Markup:
+    """A text's attributes. A browser's own guess fails on an Arabic headline that starts with a Latin name."""
+    return Markup('lang="{}" dir="{}"').format(language or "", direction(language) if language else "auto")
 
 
 @pass_context
@@ -93,6 +98,6 @@ templates = Environment(
     auto_reload=False,
 )
 templates.globals |= {"NAVIGATION": NAVIGATION, "VERDICTS": VERDICTS}
-templates.globals |= {function.__name__: function for function in (csrf, icon, own_vote, reads)}
+templates.globals |= {function.__name__: function for function in (csrf, icon, written_in, own_vote, reads)}
 templates.filters |= {function.__name__: function for function in (when, long_day, counted, language_name)}
 templates.tests["link"] = is_link

@@ -3,7 +3,7 @@
 import calendar
 from dataclasses import replace
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
@@ -41,7 +41,7 @@ def show(request: Request, home: CurrentHome, user: User, saved: bool = False) -
 
 @router.post("/preferences")
 def save(request: Request, home: CurrentHome, user: User, form: Annotated[Preferences, Form()]) -> Response:
-    changes = form.model_dump(exclude={"language", "subscribed"}) | {
+    changes: dict[str, Any] = form.model_dump(exclude={"language", "subscribed"}) | {
         "interests": [line.strip() for line in form.interests.splitlines() if line.strip()],
         "languages": list(dict.fromkeys([form.language, *form.languages])),
     }

@@ -77,10 +77,7 @@ function warn(message) {
 }
 
 document.addEventListener("submit", () => warn(""), true);
-document.addEventListener("htmx:error", ({ detail }) => {
-  const superseded = detail.error?.name === "AbortError" && detail.ctx.request.method === "GET";
-  if (!superseded) warn("Vedette cannot be reached, so nothing was saved. Try again.");
-});
+document.addEventListener("htmx:error", () => warn("Vedette cannot be reached, so nothing was saved. Try again."));
 document.addEventListener("htmx:response:error", (event) => warn(event.detail.ctx.text));
 
 document.addEventListener("htmx:after:swap", () => {
