@@ -1,0 +1,120 @@
+"""The limits that the manual states, just under and just over, with the real command under a cap."""
+
+import gzip
+import io
+import json
+import resource
+
+import pypdf
+import pytest
+
+from pipeline.collect.health import source_states
+from pipeline.errors import UsageError
+from pipeline.exchange.importing import import_file
+from pipeline.prepare import prepare
+from pipeline.search import by_words
+from tests.support.collect import article, entry, stored
+from tests.support.servers import rss
+from tests.support.web import with_token
+
+MB = 2**20
+
+
+def capped(home, *words, status=0):
+    """Each of its processes gets 1.5 GB, and a minute of processor time."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (1536 * MB,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    return home.run(*words, status=status, preexec_fn=cap)
+
+
+def urlset(links):
+    return f"<urlset>{''.join(f'<url><loc>{link}</loc></url>' for link in links)}</urlset>"
+
+
+def pdf(pages):
+    writer, name = pypdf.PdfWriter(), pypdf.generic.NameObject
+    font = pypdf.generic.DictionaryObject({name("/Subtype"): name("/Type1"), name("/BaseFont"): name("/Helvetica")})
+    fonts = pypdf.generic.DictionaryObject({name("/F"): font})
+    for number in range(1, pages + 1):
+        page, content = writer.add_blank_page(200, 200), pypdf.generic.ContentStream(None, writer)
+        content.set_data(f"BT /F 9 Tf (Page {number}.) Tj ET".encode())
+        page[name("/Resources")] = pypdf.generic.DictionaryObject({name("/Font"): fonts})
+        page.replace_contents(content)
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_a_replys_size_and_redirects(site, make_home, over):
+    feed, sitemap = (text.encode().ljust(20 * MB + over) for text in (rss(entry(1)), urlset(["/a"])))
+    site.pages |= {f"/hop{n}": (302, {"Location": f"/hop{n - 1}"}, "") for n in range(1, 12)} | {"/hop0": rss()}
+    sources = [
+        site.feed("plain", feed),
+        site.feed("packed", (200, {"Content-Encoding": "gzip"}, gzip.compress(feed, 1))),
+        site.feed("map", gzip.compress(sitemap, 1), type="sitemap"),
+        site.feed("hops", "", url=f"{site.url}/hop{10 + over}"),
+    ]
+    capped(home := make_home(sources=sources), "collect", status=3 * over)
+    for state, cause in zip(source_states(home), ["20 MB"] * 3 + ["redirects"], strict=True):
+        assert cause in state.error if over else state.state == "ok", state
+
+
+def test_the_text_that_is_kept(site, make_home):
+    site.pages |= {"/2": article(lines=[f"Line {n} of a long report on grippers." for n in range(6000)]), "/3": pdf(51)}
+    entries = entry(1, description="x" * 200_001), *(entry(n, link=f"{site.url}/{n}") for n in (2, 3))
+    sources = [site.feed("bare", rss(entries[0])), site.feed("full", rss(*entries[1:]), full_text=True)]
+    capped(home := make_home(sources=sources), "collect")
+    texts = [item["text"] for item in sorted(stored(home), key=lambda item: item["title"])]
+    assert [len(text) for text in texts[:2]] == [200_000] * 2
+    assert texts[2].endswith("Page 50.")
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_a_sitemaps_files_and_links(site, make_home, over):
+    parts = [f"/part{number}" for number in range(24 + over)]
+    site.pages |= {part: urlset(f"{part}/{number}" for number in range(3)) for part in parts}
+    index = urlset(parts).replace("urlset", "sitemapindex").replace("url>", "sitemap>")
+    home = make_home(sources=[site.feed("index", index, type="sitemap")])
+    assert ("past the first 25" in capped(home, "collect").stderr) == bool(over)
+    assert len(stored(home)) == 50
+    site.pages["/part5"] = urlset(f"/new/{number}" for number in range(500 + over))
+    assert ("appeared at once" in capped(home, "collect").stderr) == bool(over)
+    assert len(stored(home)) == 550
+
+
+@pytest.mark.parametrize(("words", "limit"), [(["import"], 300), (["sources", "import"], 20)])
+def test_a_file_over_its_limit(make_home, words, limit):
+    with (path := (home := make_home()).path / "large").open("wb") as file:
+        file.truncate(limit * MB + 1)  # a hole, which takes no room
+    assert f"limit of {limit} MB" in capped(home, *words, path, status=2).stderr
+
+
+def test_the_rows_above_a_header(make_home):
+    path = (home := make_home()).path / "table.csv"
+    path.write_text("A title\n" * 99 + "url\nhttps://news.example/1\n")
+    assert import_file(home, path).counts["rows"] == 1
+    path.write_text("A title\n" + path.read_text())
+    with pytest.raises(UsageError, match="no column named url"):
+        import_file(home, path)
+
+
+def test_the_characters_that_are_read(make_home):
+    (home := make_home()).add({"text": "gripper".rjust(50_000).replace(" ", ".") + " pallet", "language": "en"})
+    prepare(home)
+    assert (by_words(home, "gripper", 1), by_words(home, "pallet", 1)) == ([1], [])
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_the_apis_limits(make_home, over):
+    (home := make_home()).add({"url": "https://news.example/1"})
+    api, label = with_token(home), json.dumps({"url": "https://news.example/1", "relevant": True})
+    replies = [
+        api.get("/api/search", params={"q": "x" * (500 + over)}),
+        api.get("/api/stories", params={"limit": 200 + over}),
+        api.get("/api/labels", params={"limit": 1000 + over}),
+        api.post("/api/labels", content=label.ljust(MB + over), headers={"Content-Type": "application/json"}),
+    ]
+    assert [reply.status_code for reply in replies] == ([422, 422, 422, 413] if over else [200] * 4)
