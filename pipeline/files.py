@@ -1,6 +1,7 @@
 """Files that users bring, and files that they ask for."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,6 +45,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     draft = target if is_stream else target.with_name(f".{target.name}.{os.getpid()}")
     try:
         with draft.open("wb") as file:
+            if target.is_file():
+                shutil.copymode(target, draft)  # it may have been made private
             yield file
         if not is_stream:
             draft.replace(target)

@@ -78,7 +78,7 @@ def load_stories(
     # The words that are quoted should be ones that the reader can read, and can find behind the link.
     explanations = explain(home, [rows[0].id for rows in groups]) if groups else {}
 
-    def story(rows: list[Row[Any]], best: Row[Any]) -> Story:
+    def story(rows: list[Row], best: Row) -> Story:
         shown, ids = rows[0], {row.id for row in rows}
         text, explanation = texts.get(shown.id, ""), explanations.get(shown.id)
         competitors: Counter[str] = Counter()
@@ -116,7 +116,7 @@ def is_link(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
-def _preference(row: Row[Any], languages: Sequence[str]) -> tuple[Any, ...]:
+def _preference(row: Row, languages: Sequence[str]) -> tuple[Any, ...]:
     return (
         row.mailing not in MAILED,
         not reads(languages, row.language),
@@ -130,7 +130,7 @@ def _preference(row: Row[Any], languages: Sequence[str]) -> tuple[Any, ...]:
     )
 
 
-def _title(row: Row[Any], text: str = "") -> str:
+def _title(row: Row, text: str = "") -> str:
     return shorten(row.title, TITLE_LENGTH) or shorten(text, 120) or shorten(row.url, 120)
 
 
@@ -148,11 +148,11 @@ def _host(url: str) -> str:
         return ""
 
 
-def _publisher(row: Row[Any]) -> str:
+def _publisher(row: Row) -> str:
     return shorten(row.publisher or _host(row.url) or row.source, 60)
 
 
-def _other_publishers(rows: list[Row[Any]]) -> list[Link]:
+def _other_publishers(rows: list[Row]) -> list[Link]:
     links: dict[tuple[str, str | None], Link] = {}
     named = {_host(row.url) for row in rows if row.publisher}  # a search knows an outlet only by its host
     for row in rows:

@@ -36,7 +36,7 @@ def source_states(home: Home) -> list[SourceState]:
     for source in all_sources(home.settings):
         if state := own_state(source, states):
             past = activity.get(source.name)
-            facts = state.state, state.error, state.last_success, _is_silent(state, past), past and past.last
+            facts = state.state, state.error, state.last_success, _is_silent(state, past), past.last if past else None
             found.append(SourceState(source.name, source.type, *facts))
         else:
             found.append(SourceState(source.name, source.type, "new"))

@@ -1,6 +1,5 @@
 """Feeds into vedette.toml from a reader's OPML file, and out again."""
 
-import os
 import tomllib
 from collections import Counter
 from dataclasses import dataclass, field
@@ -105,5 +104,4 @@ def _add_sources(path: Path, entries: list[dict[str, str]]) -> None:
     if len(content) > settings.LIMIT_MB * 2**20:
         raise UsageError(f"With these feeds, {path} would pass its limit of {settings.LIMIT_MB} MB. None were added.")
     with replacing(path) as file:
-        os.fchmod(file.fileno(), path.stat().st_mode)  # it may hold passwords
         file.write(content)

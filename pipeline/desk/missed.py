@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from sqlalchemy import Row
@@ -106,7 +106,7 @@ def _coverage(home: Home, url: str) -> list[str]:
     ] or [f"No source reads {host}, and no search brought this link. If the site matters, add its feed as a source."]
 
 
-def _later_steps(home: Home, user: str, item: Row[Any], story: Story) -> Iterator[Step]:
+def _later_steps(home: Home, user: str, item: Row, story: Story) -> Iterator[Step]:
     with home.db.read() as connection:
         named = bool(mentions.load(connection, [item.id]).get(item.id))
     yield Step(named, "About a competitor" if named else "Not about a competitor", explain_match(home, item.id))
@@ -125,7 +125,7 @@ def _later_steps(home: Home, user: str, item: Row[Any], story: Story) -> Iterato
     yield _delivery(home, user, item, story)
 
 
-def _delivery(home: Home, user: str, item: Row[Any], story: Story) -> Step:
+def _delivery(home: Home, user: str, item: Row, story: Story) -> Step:
     with home.db.read() as connection:
         sent = browsing.digests_with(connection, story.story, user)
         due = browsing.first_digest_after(connection, item.first_seen, user)

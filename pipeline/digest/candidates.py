@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Row
 
@@ -53,7 +53,7 @@ def period(connection: Connection, addressee: Addressee, reader: Reader, day: da
     return Period(min(since, new_since), new_since, previous.day, resumed or day - previous.day > WAITING)
 
 
-def gather(rows: Iterable[Row[Any]], competitors: Sequence[str], new_since: datetime) -> list[Candidate]:
+def gather(rows: Iterable[Row], competitors: Sequence[str], new_since: datetime) -> list[Candidate]:
     """One candidate a development, or a job."""
     wanted, groups = set(competitors), defaultdict(list)
     for row in rows:
@@ -62,7 +62,7 @@ def gather(rows: Iterable[Row[Any]], competitors: Sequence[str], new_since: date
     return [_candidate(group, new_since) for group in groups.values()]
 
 
-def _candidate(rows: list[Row[Any]], new_since: datetime) -> Candidate:
+def _candidate(rows: list[Row], new_since: datetime) -> Candidate:
     best = max(rows, key=lambda row: (row.score, -row.id, row.prominence, row.competitor))
     return Candidate(
         development=best.development,
@@ -80,7 +80,7 @@ def _candidate(rows: list[Row[Any]], new_since: datetime) -> Candidate:
     )
 
 
-def untold(candidates: Iterable[Candidate], told: Sequence[Row[Any]], dismissed: set[int]) -> list[Candidate]:
+def untold(candidates: Iterable[Candidate], told: Sequence[Row], dismissed: set[int]) -> list[Candidate]:
     """One candidate a story: its latest turn, if that is news to this reader."""
     told_items = {row.item_id for row in told}
     told_turns = {row.then for row in told} | {row.development for row in told} | dismissed

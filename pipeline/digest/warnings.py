@@ -1,7 +1,6 @@
 """What the operator should know about deliveries."""
 
 from datetime import timedelta
-from typing import Any
 from urllib.parse import urlsplit
 
 from sqlalchemy import Row
@@ -35,7 +34,7 @@ def _stays_here(settings: Settings) -> bool:
     return email is None or (is_loopback(email.host) and email.port not in (None, 25, 465, 587))
 
 
-def describe(delivery: Row[Any]) -> str:
+def describe(delivery: Row) -> str:
     what = f"The digest of {delivery.day} for {delivery.recipient}"
     cause = (delivery.error or "the run was interrupted").rstrip(".")
     if delivery.state in (State.REFUSED, State.PENDING):

@@ -74,7 +74,7 @@ def language(cell: Any) -> str | None:
 def _language_names() -> dict[str, str]:
     from babel import Locale, localedata
 
-    english = Locale("en").languages
+    english = {str(code): str(name) for code, name in Locale("en").languages.items()}
     own = {code: Locale(code).display_name for code in english if len(code) == 2 and localedata.exists(code)}
     return {name.casefold(): code for code, name in (*english.items(), *own.items()) if name and len(code) == 2}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, exists, func, select, true
 
@@ -147,14 +147,14 @@ def developments_in(connection: Connection, story: int, limit: int) -> list[int]
     return list(connection.scalars(query.order_by(prepared.c.development.desc()).limit(limit)))
 
 
-def item(connection: Connection, item_id: int) -> Row[Any]:
+def item(connection: Connection, item_id: int) -> Row:
     query = select(items, prepared.c.development, scores.c.score, scores.c.predicted)
     return connection.execute(
         query.select_from(items.outerjoin(prepared).outerjoin(scores)).where(items.c.id == item_id)
     ).one()
 
 
-def digests_with(connection: Connection, story: int, recipient: str) -> Sequence[Row[Any]]:
+def digests_with(connection: Connection, story: int, recipient: str) -> Sequence[Row]:
     """The day, section and development of each time that this reader was sent any turn of the story."""
     query = (
         select(deliveries.c.day, delivered.c.section, prepared.c.development)
@@ -164,6 +164,6 @@ def digests_with(connection: Connection, story: int, recipient: str) -> Sequence
     return connection.execute(query.order_by(deliveries.c.day)).all()
 
 
-def first_digest_after(connection: Connection, moment: datetime, recipient: str) -> Row[Any] | None:
+def first_digest_after(connection: Connection, moment: datetime, recipient: str) -> Row | None:
     query = select(deliveries).where(deliveries.c.recipient == recipient, deliveries.c.covers_until >= moment)
     return connection.execute(query.order_by(deliveries.c.day).limit(1)).first()

@@ -17,7 +17,7 @@ def lock_items(connection: Connection) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(ITEMS_LOCK)))
 
 
-def with_links(connection: Connection, link_hashes: Sequence[int]) -> list[Row[Any]]:
+def with_links(connection: Connection, link_hashes: Sequence[int]) -> list[Row]:
     queries = (select(items).where(items.c.link_hash.in_(part)).order_by(items.c.id) for part in batches(link_hashes))
     return [row for query in queries for row in connection.execute(query)]
 
@@ -50,11 +50,11 @@ def queue_articles(connection: Connection, rows: Sequence[dict[str, Any]]) -> No
     upsert(connection, pending_articles, rows)
 
 
-def queued_articles(connection: Connection) -> Sequence[Row[Any]]:
+def queued_articles(connection: Connection) -> Sequence[Row]:
     return connection.execute(select(pending_articles, items.c.url).join(items).order_by(items.c.id)).all()
 
 
-def awaiting_article(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row[Any]]:
+def awaiting_article(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row]:
     wanted = select(items, texts.c.text, pending_articles.c.sketchy, pending_articles.c.failures)
     wanted = wanted.select_from(pending_articles.join(items).join(texts)).where(items.c.id.in_(item_ids))
     return {row.id: row for row in connection.execute(wanted)}

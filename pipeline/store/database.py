@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError
 
 from pipeline.errors import UsageError
 from pipeline.store import locks, migrations
@@ -90,7 +90,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def explain(error: SQLAlchemyError) -> str:
+def explain(error: Exception) -> str:
     """The driver's own first line, without the statement."""
     cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
     return f"The database failed: {cause}"

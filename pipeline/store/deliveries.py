@@ -42,15 +42,15 @@ def _arrived_before(addressee: Addressee, day: date) -> ColumnElement[bool]:
     return and_(_to(addressee), deliveries.c.day < day, deliveries.c.state.in_(MAY_HAVE_ARRIVED))
 
 
-def by_id(connection: Connection, delivery_id: int) -> Row[Any] | None:
+def by_id(connection: Connection, delivery_id: int) -> Row | None:
     return connection.execute(select(deliveries).where(deliveries.c.id == delivery_id)).first()
 
 
-def on_day(connection: Connection, addressee: Addressee, day: date) -> Row[Any] | None:
+def on_day(connection: Connection, addressee: Addressee, day: date) -> Row | None:
     return connection.execute(select(deliveries).where(_to(addressee), deliveries.c.day == day)).first()
 
 
-def previous(connection: Connection, addressee: Addressee, day: date) -> Row[Any] | None:
+def previous(connection: Connection, addressee: Addressee, day: date) -> Row | None:
     query = select(deliveries).where(_arrived_before(addressee, day)).order_by(deliveries.c.day.desc())
     return connection.execute(query.limit(1)).first()
 
@@ -64,7 +64,7 @@ def first_attempt(connection: Connection, addressee: Addressee) -> datetime | No
     return connection.scalar(select(func.min(deliveries.c.made)).where(_to(addressee)))
 
 
-def since(connection: Connection, day: date) -> Sequence[Row[Any]]:
+def since(connection: Connection, day: date) -> Sequence[Row]:
     query = select(deliveries).where(deliveries.c.day >= day)
     return connection.execute(query.order_by(deliveries.c.day, deliveries.c.recipient)).all()
 
@@ -89,7 +89,7 @@ def places(connection: Connection, delivery_id: int) -> list[Place]:
     return [Place(*row) for row in connection.execute(query.order_by(delivered.c.position))]
 
 
-def open_record(connection: Connection, addressee: Addressee, day: date, now: datetime) -> Row[Any]:
+def open_record(connection: Connection, addressee: Addressee, day: date, now: datetime) -> Row:
     row = addressee._asdict() | {"day": day, "state": State.PENDING, "made": now, "covers_until": now}
     connection.execute(insert(connection, deliveries).values(row).on_conflict_do_nothing())
     return connection.execute(select(deliveries).where(_to(addressee), deliveries.c.day == day)).one()

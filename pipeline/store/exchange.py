@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, FromClause, Row, func, select
 
 from pipeline import clock
 from pipeline.store.database import batches
@@ -26,12 +26,13 @@ def add_imported(connection: Connection, rows: Sequence[dict[str, Any]]) -> list
         return []
     same_for_all = {"first_seen": clock.now(), "source": "import", "mailing": "imported"}
     values = [{name: value for name, value in row.items() if name in items.c} | same_for_all for row in rows]
-    ids = dict(connection.execute(items.insert().returning(items.c.link_hash, items.c.id), values).all())
+    inserted = connection.execute(items.insert().returning(items.c.link_hash, items.c.id), values)
+    ids = {row.link_hash: row.id for row in inserted}
     connection.execute(texts.insert(), [{"item_id": ids[row["link_hash"]], "text": row["text"]} for row in rows])
     return [ids[row["link_hash"]] for row in rows]
 
 
-def items_after(connection: Connection, item_id: int, limit: int) -> Sequence[Row[Any]]:
+def items_after(connection: Connection, item_id: int, limit: int) -> Sequence[Row]:
     query = select(
         *items.c["id", "url", "title", "published", "source"],
         texts.c.text,
@@ -39,7 +40,7 @@ def items_after(connection: Connection, item_id: int, limit: int) -> Sequence[Ro
         prepared.c.story,
         *scores.c["score", "predicted"],
     )
-    joined = items
+    joined: FromClause = items
     for table in (texts, prepared, scores):
         joined = joined.outerjoin(table, table.c.item_id == items.c.id)
     return connection.execute(

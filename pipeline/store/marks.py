@@ -1,7 +1,6 @@
 """What analysts note on stories: leads, and a story's place in the report."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Connection, Row, Table, select
 
@@ -13,7 +12,7 @@ from pipeline.store.tables.prepared import prepared
 __all__ = ["by_development", "leads", "remove", "report_marks", "save"]
 
 
-def by_development(connection: Connection, table: Table, development: int | None = None) -> dict[int, Row[Any]]:
+def by_development(connection: Connection, table: Table, development: int | None = None) -> dict[int, Row]:
     """All marks, or one development's; the oldest first."""
     # As a join, this would have SQLite walk the archive.
     its = select(prepared.c.development).where(prepared.c.item_id == table.c.item_id).scalar_subquery()

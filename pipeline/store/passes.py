@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
@@ -41,7 +40,7 @@ def issue(connection: Connection, kind: Kind, owner: str, life: timedelta | None
     return secret
 
 
-def find(connection: Connection, secret: str, kinds: Collection[Kind]) -> Row[Any] | None:
+def find(connection: Connection, secret: str, kinds: Collection[Kind]) -> Row | None:
     return connection.execute(select(passes).where(_valid(secret, kinds))).first()
 
 
@@ -57,9 +56,9 @@ def count_since(connection: Connection, kind: Kind, owner: str, since: datetime)
     return connection.execute(issued).scalar_one()
 
 
-def of_kinds(connection: Connection, kinds: Collection[Kind]) -> Sequence[Row[Any]]:
+def of_kinds(connection: Connection, kinds: Collection[Kind]) -> Sequence[Row]:
     columns = passes.c["name", "owner", "kind", "created"]
-    return connection.execute(select(columns).where(passes.c.kind.in_(kinds)).order_by(passes.c.id)).all()
+    return connection.execute(select(*columns).where(passes.c.kind.in_(kinds)).order_by(passes.c.id)).all()
 
 
 def delete_named(connection: Connection, name: str) -> bool:

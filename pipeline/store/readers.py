@@ -8,7 +8,7 @@ from pipeline.store.database import upsert
 from pipeline.store.tables.delivered import readers
 
 
-def saved(connection: Connection, email: str) -> Row[Any] | None:
+def saved(connection: Connection, email: str) -> Row | None:
     return connection.execute(select(readers).where(readers.c.email == email)).first()
 
 

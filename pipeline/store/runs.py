@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
@@ -22,7 +21,7 @@ def finish(
     connection.execute(result.where(runs.c.id == run_id))
 
 
-def newest(connection: Connection) -> Sequence[Row[Any]]:
+def newest(connection: Connection) -> Sequence[Row]:
     ids = select(func.max(runs.c.id)).group_by(runs.c.stage)
     return connection.execute(select(runs).where(runs.c.id.in_(ids)).order_by(runs.c.id)).all()
 

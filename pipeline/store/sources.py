@@ -10,13 +10,13 @@ from pipeline.store.database import upsert
 from pipeline.store.tables.collected import attempts, sources
 
 
-def states(connection: Connection) -> dict[str, Row[Any]]:
+def states(connection: Connection) -> dict[str, Row]:
     """Without what the sources remember, which can be large."""
     columns = (column for column in sources.c if column.name not in ("memory", "validators"))
     return {row.name: row for row in connection.execute(select(*columns))}
 
 
-def remembered(connection: Connection, name: str) -> Row[Any]:
+def remembered(connection: Connection, name: str) -> Row:
     return connection.execute(select(sources.c.memory, sources.c.validators).where(sources.c.name == name)).one()
 
 
@@ -26,7 +26,7 @@ def record_attempt(connection: Connection, row: dict[str, Any], new_items: int) 
     connection.execute(insert(attempts), attempt)
 
 
-def activity(connection: Connection, since: datetime) -> Sequence[Row[Any]]:
+def activity(connection: Connection, since: datetime) -> Sequence[Row]:
     """For each source: on how many days it brought something, the first and last such time, and how many items."""
     return connection.execute(
         select(

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
@@ -14,7 +13,7 @@ from pipeline.store.tables.ranked import scores
 OPENING_CHARACTERS = 6000
 
 
-def members(connection: Connection, developments: Sequence[int]) -> dict[int, list[Row[Any]]]:
+def members(connection: Connection, developments: Sequence[int]) -> dict[int, list[Row]]:
     query = select(
         items, prepared.c.language, prepared.c.story, prepared.c.development, scores.c.score, scores.c.predicted
     ).select_from(prepared.join(items).outerjoin(scores))

@@ -14,7 +14,7 @@ TRIALS, LEARNED_FROM = "summary trials", "summaries learned from"
 WEIGHTS = "summary weights "  # followed by the language
 
 
-def newest_articles(connection: Connection, count: int) -> Sequence[Row[Any]]:
+def newest_articles(connection: Connection, count: int) -> Sequence[Row]:
     """Newest first."""
     query = select(items.c.id, items.c.title, *prepared.c["language", "story", "development"])
     wanted = items.c.kind == "article", items.c.title != "", prepared.c.language != "", prepared.c.story.is_not(None)

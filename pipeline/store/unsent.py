@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
 
@@ -23,7 +22,7 @@ def _seen(since: datetime, until: datetime) -> ColumnElement[bool]:
 
 def mentions_between(
     connection: Connection, since: datetime, until: datetime, only_predicted_before: datetime
-) -> Iterable[Row[Any]]:
+) -> Iterable[Row]:
     """One row for each scored item and competitor."""
     query = (
         select(
@@ -60,7 +59,7 @@ def dismissed(connection: Connection, author: str, since: datetime) -> set[int]:
     return {row.development for row in {row.item_id: row for row in rows}.values() if row.verdict in unwanted}
 
 
-def headlines(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row[Any]]:
+def headlines(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row]:
     return {
         row.id: row
         for row in connection.execute(select(*items.c["id", "title", "url"]).where(items.c.id.in_(item_ids)))

@@ -1,7 +1,6 @@
 """Votes, as the pages and the API take and report them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
@@ -16,7 +15,7 @@ def wait_for_own_votes(connection: Connection, author: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("vote"), func.hashtext(author))))
 
 
-def history(connection: Connection, after: int, limit: int) -> Sequence[Row[Any]]:
+def history(connection: Connection, after: int, limit: int) -> Sequence[Row]:
     query = select(labels, items.c.url, items.c.title, prepared.c.development.label("story_id"))
     joined = query.select_from(labels.join(items).outerjoin(prepared))
     return connection.execute(joined.where(labels.c.id > after).order_by(labels.c.id).limit(limit)).all()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
@@ -12,8 +11,8 @@ from pipeline.store.tables.collected import attempts, items
 from pipeline.store.tables.prepared import prepared
 
 
-def attempts_since(connection: Connection, since: datetime) -> Sequence[Row[Any]]:
-    return connection.execute(select(attempts.c["source", "at", "new_items"]).where(attempts.c.at >= since)).all()
+def attempts_since(connection: Connection, since: datetime) -> Sequence[Row]:
+    return connection.execute(select(*attempts.c["source", "at", "new_items"]).where(attempts.c.at >= since)).all()
 
 
 def voted_stories(connection: Connection) -> dict[str, tuple[int, int]]:

@@ -104,7 +104,7 @@ def _print_quality(home: "Home", history: list[dict], model: dict[str, Any], cur
     print_table(["Model", "Trained", *headers], rows, "Quality over time")
     rows = [[code or "unknown", *cells(figures)] for code, figures in model["by_language"].items()]
     print_table(["Language", *headers], rows, "Quality by language")
-    points = [(*point, "") for point in _some(curve)]
+    points: list[tuple[Any, ...]] = [(*point, "") for point in _some(curve)]
     points.append((model["threshold"], model["overall"]["recall"], model["overall"]["precision"], "← the threshold"))
     points.sort(key=lambda point: -point[0])
     rows = [[f"{score:.3f}", _share(recall), _share(precision), mark] for score, recall, precision, mark in points]
