@@ -20,12 +20,14 @@ from sqlalchemy import Connection
 from pipeline import clock
 from pipeline.home import Home
 from pipeline.links import link_hash
+from pipeline.prepare.grouping import WINDOW
 from pipeline.prepare.items import Preparer
-from pipeline.prepare.reading import competitor_term
+from pipeline.prepare.reading import Reading, competitor_term
+from pipeline.prepare.sketch import sketch
 from pipeline.progress import progress
 from pipeline.rank.score import score
 from pipeline.rank.train import train
-from pipeline.store import collected, labels, mentions, prepared, search
+from pipeline.store import collected, grouping, labels, mentions, prepared, search
 from pipeline.store.labels import Verdict
 from pipeline.store.tables.collected import attempts
 from pipeline.text import COMPETITOR, terms
@@ -37,6 +39,13 @@ COMPETITORS = [
 SOURCES = [f"feed-{number}" for number in range(100)]
 READER = "analyst@example.com"
 VOCABULARY, SENTENCES, SENTENCES_AN_ITEM, TOPICS, LABELS = 20_000, 4000, 20, 50, 1000
+SETTINGS = {
+    "languages": list(LANGUAGES),
+    "interests": ["A competitor buys another company", "A competitor changes its prices"],
+    "competitors": [{"name": name} for name in COMPETITORS],
+    "recipients": [{"email": READER}],
+    "model": {"meaning": True},
+}
 
 
 class Sentence(NamedTuple):
@@ -110,6 +119,12 @@ def store_block(connection: Connection, preparer: Preparer, items: list[Item], r
         weights = Counter([competitor_term(item.competitor), *item.title.terms] * 3 + words[item.id][1])
         postings[item.id] = search.index_terms(item.id, item.language, weights)
     search.save_block(connection, items[0].id // search.BLOCK, postings)
+    if rows[-1]["first_seen"] > clock.now() - 1.1 * WINDOW:  # older ones are never compared with a new item
+        sketches = {}
+        for item, row in zip(items, rows, strict=True):
+            reading = Reading(row["title"], item.body[0].text, item.language, None, preparer.matcher)
+            sketches[item.id] = sketch(reading, *words[item.id])
+        grouping.save_sketches(connection, sketches)
     if preparer.encoder:
         prepared.save_vectors(connection, {item.id: vector_of(item) for item in items})
 
@@ -124,15 +139,7 @@ def vector_of(item: Item) -> np.ndarray:
 def build_archive(folder: Path, size: int, days: int = 100, database: str = "", meaning: bool = True) -> Home:
     """A home whose `size` items arrived evenly over the `days` up to now."""
     folder.mkdir(parents=True)
-    settings = {
-        "languages": list(LANGUAGES),
-        "interests": ["A competitor buys another company", "A competitor changes its prices"],
-        "database": database,
-        "competitors": [{"name": name} for name in COMPETITORS],
-        "sources": [{"name": name, "type": "feed", "url": f"https://{name}.example/rss"} for name in SOURCES],
-        "recipients": [{"email": READER}],
-        "model": {"meaning": meaning},
-    }
+    settings = SETTINGS | {"database": database, "model": {"meaning": meaning}}
     (folder / "vedette.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")
     home, chance, now = Home(folder), random.Random(0), clock.now()
     preparer, items = Preparer(home), invent(size, chance)

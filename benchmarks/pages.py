@@ -1,9 +1,5 @@
-"""How fast `vedette serve` answers, for every page and API call: `python -m benchmarks.pages FOLDER`.
+"""How fast `vedette serve` answers, for every page and API call."""
 
-The archive is built in FOLDER once, and copied into PostgreSQL. Exits with 1 if a 95th percentile misses its goal.
-"""
-
-import argparse
 import random
 import re
 import subprocess
@@ -12,27 +8,21 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import numpy as np
-import tomlkit
-from sqlalchemy import select, text
+from sqlalchemy import select
 
-from benchmarks.archive import COMPETITORS, LANGUAGES, READER, SOURCES, build_archive, vocabulary
+from benchmarks.archive import COMPETITORS, LANGUAGES, READER, SOURCES, vocabulary
 from pipeline.desk import access
-from pipeline.digest import digest
 from pipeline.home import Home
 from pipeline.signing import sign
-from pipeline.store import copying
 from pipeline.store.tables.collected import items
 from pipeline.store.tables.delivered import deliveries
 from pipeline.store.tables.prepared import prepared
-from tests.support.postgres import Postgres
 
-GOAL_MS, MEANING_GOAL_MS = 200, 500
-WARM_UP = 2
+WARM_UP, REPEATS = 2, 20
 
 # Each {field} is drawn anew for every request.
 PAGES = {
@@ -59,6 +49,10 @@ PAGES = {
     "Why did I miss this?": "/missed?url={url}",
     "Sources": "/sources",
     "Preferences": "/preferences",
+    "Leads": "/leads",
+    "Leads, suggested": "/leads/suggested",
+    "Report": "/report",
+    "Model": "/model",
     "API: stories": "/api/stories",
     "API: a story": "/api/stories/{story}",
     "API: similar (meaning)": "/api/stories/{story}/similar",
@@ -109,14 +103,14 @@ def signed_in_client(home: Home) -> Iterator[httpx.Client]:
             server.terminate()
 
 
-def measure(home: Home, pages: dict[str, str], repeats: int) -> dict[str, float]:
+def measure(home: Home) -> dict[str, float]:
     """The 95th percentile of each, in milliseconds."""
     draw, found = drawing(home), {}
     with signed_in_client(home) as client:
-        for name, request in pages.items():
+        for name, request in PAGES.items():
             method, _, address = request.rpartition(" ")
             times = []
-            for _ in range(WARM_UP + repeats):
+            for _ in range(WARM_UP + REPEATS):
                 fields = draw()
                 label = (
                     {"url": fields["url"], "relevant": False} if "labels" in address else {"verdict": "already_knew"}
@@ -127,44 +121,3 @@ def measure(home: Home, pages: dict[str, str], repeats: int) -> dict[str, float]
                 times.append(1000 * (time.perf_counter() - started))
             found[name] = float(np.percentile(times[WARM_UP:], 95))
     return found
-
-
-@contextmanager
-def on_postgres(home: Home) -> Iterator[Home]:
-    server, folder = Postgres(durable=True), home.path / "postgresql"
-    try:
-        folder.mkdir(exist_ok=True)
-        settings = tomlkit.parse((home.path / "vedette.toml").read_text(encoding="utf-8"))
-        settings["database"] = server.new_database()
-        (folder / "vedette.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")
-        copy = Home(folder)
-        copying.load(copy.db, home.db)
-        with copy.db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.execute(text("VACUUM ANALYZE"))  # as autovacuum would have by now
-        yield copy
-    finally:
-        server.remove()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--items", type=int, default=200_000)
-    parser.add_argument("--repeats", type=int, default=40)
-    parser.add_argument("--only", default="", help="the pages whose name holds this")
-    options = parser.parse_args()
-    home = Home(options.folder) if options.folder.exists() else build_archive(options.folder, options.items)
-    digest(home)
-    pages = {name: request for name, request in PAGES.items() if options.only in name}
-    sqlite = measure(home, pages, options.repeats)
-    with on_postgres(home) as copy:
-        postgres = measure(copy, pages, options.repeats)
-    goals = {name: MEANING_GOAL_MS if "meaning" in name else GOAL_MS for name in pages}
-    print("| Request | SQLite, ms | PostgreSQL, ms | Goal |\n|---|--:|--:|--:|")
-    for name, goal in goals.items():
-        print(f"| {name} | {sqlite[name]:.0f} | {postgres[name]:.0f} | {goal} |")
-    sys.exit(any(max(sqlite[name], postgres[name]) > goal for name, goal in goals.items()))
-
-
-if __name__ == "__main__":
-    main()
