@@ -1,13 +1,15 @@
 """Files that users bring, and files that they ask for."""
 
+import io
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import chardet
+from chardet.registry import REGISTRY, lookup_encoding
 
 from pipeline.errors import UsageError, VedetteError
 
@@ -15,6 +17,7 @@ SAVED_BY_SPREADSHEETS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "mac-roman"),
     *(f"cp{page}" for page in (850, 866, 874, 932, 949, *range(1250, 1259))),
 )
+FAVOUR = 1.75
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -29,11 +32,29 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 
 def read_text(path: Path, limit_mb: int) -> str:
+    with open_text(path, limit_mb) as file:
+        return file.read()
+
+
+@contextmanager
+def open_text(path: Path, limit_mb: int, languages: Sequence[str] = ()) -> Iterator[IO[str]]:
+    """A few accented letters fit many encodings, so the usual ones for the user's `languages` are favoured."""
+
+    def likelihood(guess: chardet.DetectionDict) -> float:
+        encoding = REGISTRY[lookup_encoding(guess["encoding"] or "") or "utf-8"]
+        is_usual = encoding.era == chardet.EncodingEra.MODERN_WEB and set(encoding.languages) & set(languages)
+        return guess["confidence"] * (FAVOUR if is_usual else 1)
+
     content = read_bytes(path, limit_mb)
+    guesses = chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=SAVED_BY_SPREADSHEETS
+    )
     try:
-        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=SAVED_BY_SPREADSHEETS)
-        return content.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError:
+        with io.TextIOWrapper(
+            io.BytesIO(content), max(guesses, key=likelihood)["encoding"] or "utf-8", newline=""
+        ) as file:
+            yield file
+    except UnicodeError:
         raise UsageError(f"{path} is not a text file. Save it as UTF-8 text.") from None
 
 

@@ -1,5 +1,6 @@
 """`import`: items and labels from a user's file, all or nothing."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -30,7 +31,7 @@ class Row(NamedTuple):
 
 
 def import_file(home: Home, path: Path, day_first: bool | None = None) -> Run:
-    rows = read_rows(path, home.settings.timezone, day_first)
+    rows = read_rows(path, home.settings.timezone, day_first, home.settings.languages)
     with recording(home, "import") as run, home.db.write() as connection:
         collected.lock_items(connection)
         item_ids = exchange.items_by_link(connection, list({row.link_hash for row in rows}))
@@ -54,8 +55,8 @@ def import_file(home: Home, path: Path, day_first: bool | None = None) -> Run:
     return run
 
 
-def read_rows(path: Path, zone: ZoneInfo, day_first: bool | None) -> list[Row]:
-    records = list(islice(read_records(path), MOST_ROWS + 1))
+def read_rows(path: Path, zone: ZoneInfo, day_first: bool | None, languages: Sequence[str] = ()) -> list[Row]:
+    records = list(islice(read_records(path, languages), MOST_ROWS + 1))
     if len(records) > MOST_ROWS:
         raise UsageError(f"{path.name} has more than the limit of {MOST_ROWS:,} rows. Split it.")
     if day_first is None:

@@ -6,12 +6,12 @@ import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from pipeline.errors import UsageError
-from pipeline.files import read_bytes, read_text
+from pipeline.files import open_text, read_bytes
 
 COLUMNS = ("url", "title", "text", "language", "published", "relevant")
 LIMIT_MB = 300
@@ -26,11 +26,14 @@ class Record(NamedTuple):
     cells: dict[str, Any]
 
 
-def read_records(path: Path) -> Iterator[Record]:
-    readers = {".xlsx": _workbook_records, ".jsonl": _json_records}
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+def read_records(path: Path, languages: Sequence[str]) -> Iterator[Record]:
+    if (suffix := path.suffix.lower()) in (".xls", ".ods", ".numbers"):
         raise UsageError(f"{path.suffix} files cannot be read. Save it as XLSX or CSV.")
-    return readers.get(path.suffix.lower(), _delimited_records)(path)
+    if suffix == ".xlsx":
+        yield from _workbook_records(path)
+    else:
+        with open_text(path, LIMIT_MB, languages) as file:
+            yield from _json_records(file) if suffix == ".jsonl" else _delimited_records(path, file)
 
 
 def _is_empty(cell: Any) -> bool:
@@ -71,8 +74,8 @@ def _no_header(path: Path) -> UsageError:
     return UsageError(f"{path.name} has no column named url. The columns that are read: {', '.join(COLUMNS)}.")
 
 
-def _delimited_rows(text: str, separator: str, strict: bool) -> NumberedRows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+def _delimited_rows(lines: Iterable[str], separator: str, strict: bool) -> NumberedRows:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for row in reader:
@@ -84,13 +87,14 @@ def _delimited_rows(text: str, separator: str, strict: bool) -> NumberedRows:
         ) from None
 
 
-def _delimited_records(path: Path) -> Iterator[Record]:
-    text = read_text(path, LIMIT_MB)
+def _delimited_records(path: Path, file: IO[str]) -> Iterator[Record]:
+    start = file.readlines(2**20)
     csv.field_size_limit(LIMIT_MB * 2**20)
-    headers = {separator: _find_header(_delimited_rows(text[: 2**20], separator, False)) for separator in SEPARATORS}
+    headers = {separator: _find_header(_delimited_rows(start, separator, False)) for separator in SEPARATORS}
     if not (widths := {separator: len(header[1]) for separator, header in headers.items() if header}):
         raise _no_header(path)
-    return _records_below_header(_delimited_rows(text, max(widths, key=widths.__getitem__), True), True)
+    separator = max(widths, key=widths.__getitem__)
+    return _records_below_header(_delimited_rows(chain(start, file), separator, True), True)
 
 
 def _workbook_records(path: Path) -> Iterator[Record]:
@@ -112,12 +116,14 @@ def _workbook_records(path: Path) -> Iterator[Record]:
             raise _no_header(path)
         for sheet in sheets:
             yield from _records_below_header(rows(sheet), False)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
+    except UsageError:
+        raise
+    except Exception:  # zipfile, zlib, the XML parser and openpyxl each fail in several ways of their own
         raise UsageError(f"{path.name} is not an XLSX workbook, or is damaged or locked with a password.") from None
 
 
-def _json_records(path: Path) -> Iterator[Record]:
-    for number, line in enumerate(io.StringIO(read_text(path, LIMIT_MB), newline=None), 1):
+def _json_records(file: IO[str]) -> Iterator[Record]:
+    for number, line in enumerate(file, 1):
         if line := line.strip().lstrip("\ufeff"):
             value = None
             with suppress(ValueError, RecursionError):

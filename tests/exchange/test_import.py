@@ -130,14 +130,22 @@ def test_any_text_gives_rows_or_a_usage_error(tmp_path, text, name):
 
 
 @pytest.mark.parametrize(
-    ("title", "encoding"),
+    ("title", "encoding", "languages"),
     [
-        ("Übernahme durch Norvane", "cp1252"),
-        ("5 € “deal”", "cp1252"),
-        ("Сделка закрыта", "cp1251"),
-        ("صفقة جديدة", "cp1256"),
+        ("Übernahme durch Norvane", "cp1252", ["en"]),
+        ("5 € “deal”", "cp1252", ["en"]),
+        ("società è", "cp1252", ["en"]),
+        ("España año", "cp1252", ["es"]),
+        ("déjà vu à Noël", "cp1252", ["fr", "de"]),
+        ("Сделка закрыта", "cp1251", ["en"]),
+        ("صفقة جديدة", "cp1256", ["en"]),
+        ("Łódź", "cp1250", ["en", "pl"]),
+        ("İş", "cp1254", ["en", "tr"]),
+        ("新製品を発表", "cp932", ["en"]),
     ],
 )
-def test_a_short_file_in_a_windows_encoding(tmp_path, title, encoding):
-    (tmp_path / "old.csv").write_bytes(f"url,title,relevant\r\nhttps://news.example/1,{title},yes\r\n".encode(encoding))
-    assert read_rows(tmp_path / "old.csv", UTC_ZONE, None)[0].title == title
+def test_a_short_file_in_a_windows_encoding(make_home, title, encoding, languages):
+    path = (home := make_home(languages=languages)).path / "old.csv"
+    path.write_bytes(f"url,title,relevant\r\nhttps://news.example/1,{title},yes\r\n".encode(encoding))
+    import_file(home, path)
+    assert home.exported()[0]["title"] == title
