@@ -26,12 +26,15 @@ class Workers:
         self.pool = _start(self.count, "fork")
         self.spare: ProcessPoolExecutor | None = None
         self.spare_turn = asyncio.Lock()
+        self.killed = False
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         pool = self.pool
         try:
             return await asyncio.wrap_future(pool.submit(_limited, function, *arguments))
         except BrokenProcessPool:
+            if self.killed:  # a worker started now would find its parent gone, and print a traceback
+                raise Failure("the crawl was stopped") from None
             if pool is self.pool:
                 self.pool = _start(self.count, "spawn")
         # A dying worker fails all waiting tasks. Each is tried again alone, so that only the one at fault is lost.
@@ -44,6 +47,7 @@ class Workers:
                 raise Failure("reading it crashed the parser") from None
 
     def kill(self) -> None:
+        self.killed = True
         for worker in multiprocessing.active_children():
             worker.kill()
             worker.join()
