@@ -2,7 +2,7 @@
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: demo install up test test-celery lint bench requirements
+.PHONY: demo install up test test-celery simulate lint bench requirements
 
 demo: $(UV)
 	$(RUN) --no-dev vedette demo $(ARGS)
@@ -18,6 +18,9 @@ test: $(UV)
 
 test-celery: $(UV)
 	$(RUN) --all-extras pytest -m celery $(ARGS)
+
+simulate: $(UV)
+	SIMULATED_DAYS=60 $(RUN) --all-extras pytest tests/simulation --capture=no $(ARGS)
 
 lint: $(UV)
 	$(UV) lock --check

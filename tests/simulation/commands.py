@@ -5,6 +5,7 @@ Counting statements puts a seeded fault at about the same place on any machine.
 
 import multiprocessing
 import os
+import subprocess
 import sys
 
 from sqlalchemy import Engine, event
@@ -25,6 +26,8 @@ FORKS.set_forkserver_preload(
 
 def _as_command(words, environment, log, statements, held_at, parent):
     def count(statement):
+        if "advisory" in statement or statement.startswith("SET "):  # PostgreSQL's locks outlast the work
+            return
         if statements.value or statement.startswith(FIRST_COUNTED):
             statements.value += 1
         if statements.value == held_at:
@@ -34,9 +37,9 @@ def _as_command(words, environment, log, statements, held_at, parent):
     event.listen(Engine, "before_cursor_execute", lambda _connection, _cursor, statement, *_: count(statement))
     event.listen(Engine, "commit", lambda _: count("COMMIT"))
     os.environ.update(environment)
-    with log.open("a") as file:
-        os.dup2(file.fileno(), sys.stdout.fileno())
-        os.dup2(file.fileno(), sys.stderr.fileno())
+    scribe = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=log.open("a"))  # a full disk spares the log
+    os.dup2(scribe.stdin.fileno(), 2)  # for the crawl's process too
+    sys.stdout = sys.stderr = open(2, "w", buffering=1)  # noqa: SIM115
     sys.argv = ["vedette", *words]
     main()
 

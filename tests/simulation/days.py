@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import httpx
-from sqlalchemy.exc import SQLAlchemyError
 
 from pipeline import clock
 from pipeline.status import status
+from pipeline.store import exchange
 from tests.simulation import analyst
 from tests.simulation.commands import Command, kill
 from tests.simulation.fiction import COMPETITORS, OUTLETS
-from tests.simulation.machine import restart
+from tests.simulation.machine import fill_disk, free_disk, restart
 from tests.support.digests import ANA, BEN, MONDAY
 from tests.support.servers import free_port, wait_until
 
@@ -31,9 +31,10 @@ CALM_DAYS = 1  # at the end, to catch up
 
 
 class Simulation:
-    def __init__(self, home, web, mailbox, disk, postgres, log, days, seed):
-        self.home, self.web, self.mailbox, self.disk, self.postgres, self.log = home, web, mailbox, disk, postgres, log
+    def __init__(self, home, web, mailbox, postgres, log, days, seed):
+        self.home, self.web, self.mailbox, self.postgres, self.log = home, web, mailbox, postgres, log
         self.days, self.chance = days, random.Random(seed)
+        self.change_of_mind = days // 2 if days >= 20 else 3  # it takes about five days of votes to follow
         self.port, self.client = free_port(), httpx.Client(trust_env=False, timeout=300)
         self.statements = {}  # by command, in its last whole run
         self.injected = Counter()
@@ -44,13 +45,13 @@ class Simulation:
         home.configure(
             competitors=[{"name": name} for name in COMPETITORS],
             sources=[outlet.source for outlet in web.outlets.values()],
-            email=mailbox.settings | {"timeout_seconds": 5},
+            email=mailbox.settings | {"timeout_seconds": 15},
             recipients=[{"email": ANA}, {"email": BEN}],
             web={"base_url": f"http://127.0.0.1:{self.port}"},
         )
 
     def taste(self, day):
-        return TASTES[day >= self.days // 2]
+        return TASTES[day >= self.change_of_mind]
 
     def run(self):
         weather, accidents = self._weather(), self._accidents()
@@ -103,24 +104,32 @@ class Simulation:
             self.web.prices.append(self.web.prices[-1] + 10)
 
     def _strike(self, command, accident):
-        strike = {"kill": kill, "full disk": self.disk.fill, "restart": lambda _: restart(self.postgres)}[accident]
-        self.injected[accident] += command.strike(strike)
+        strikes = {
+            "kill": kill,
+            "full disk": lambda process: fill_disk(process, self.postgres),
+            "restart": lambda _: restart(self.postgres),
+        }
+        self.injected[accident] += command.strike(strikes[accident])
 
-    def _repair(self, accident):
-        self.disk.free()
-        if self.postgres and accident == "full disk":
-            restart(self.postgres)
+    def _repair(self, command, accident):
+        if accident == "full disk":
+            free_disk(command.process, self.postgres)
+
+    def _one_of(self, first, last):
+        """Unlike randint, draws as much chance whatever the range, so that the later days stay the same."""
+        return first + int(self.chance.random() * (last - first + 1))
 
     def _until_done(self, name, accident):
         """Runs the command into the accident, and then again, as Airflow would."""
         if accident:
-            held_at = self.chance.randint(3, self.statements[name])  # the first two record that it has started
+            held_at = self._one_of(4, self.statements[name])  # the first few record that it has started
             command = Command(self.home, self.log, name, held_at=held_at)
             self._strike(command, accident)
-            if (code := command.wait()) not in (0, 3):
+            code = command.wait()
+            self._repair(command, accident)
+            if code not in (0, 3):
                 assert code == (-signal.SIGKILL if accident == "kill" else 1)
                 self._assert_failure_shows(name, accident)
-            self._repair(accident)
         command = Command(self.home, self.log, name)
         code = command.wait()
         assert code in (0, 3), self.log.read_text()[-2000:]
@@ -130,13 +139,10 @@ class Simulation:
 
     def _assert_failure_shows(self, name, accident):
         self.injected["failed runs"] += 1
-        try:
-            found = status(self.home)
-        except SQLAlchemyError:  # which the command prints
-            assert accident == "full disk"
-            return
-        broken = any(run["outcome"] in ("interrupted", "failed") for run in found.runs)
-        assert broken or "disk" in " ".join(found.warnings), (name, accident, found)
+        # PostgreSQL takes a moment to see that a killed process's connection is gone.
+        wait_until(lambda: all(run["outcome"] != "running" for run in status(self.home).runs))
+        runs = status(self.home).runs
+        assert any(run["outcome"] in ("interrupted", "failed") for run in runs), (name, accident, runs)
 
     def _morning(self, day, accident):
         self.mailbox.unanswered = [self.chance.choice([ANA, BEN])] if accident == "hang" else []
@@ -156,15 +162,15 @@ class Simulation:
         self.in_doubt |= {(day, reader) for reader in doubted}
         assert code == (3 if doubted or any(source.error for source in found.sources) else 0)
 
-        reports = (
-            (item["score"], self.web.reports.get(item["url"].partition("?")[0])) for item in self.home.exported()
-        )
+        with self.home.db.read() as connection:
+            items = exchange.items_after(connection, 0, len(self.web.reports) + self.days)
+        reports = ((item.score, self.web.reports.get(item.url.partition("?")[0])) for item in items)
         today = self.home.today()
         self.rankings.append([(score, r.event.topic) for score, r in reports if r and r.published.date() == today])
 
     def _serve(self, held_at=None):
         server = Command(self.home, self.log, "serve", held_at=held_at)
-        wait_until(lambda: analyst.is_up(self.client, self.home.settings.web.base_url) or server.pipe.poll())
+        wait_until(lambda: analyst.is_up(self.client, self.home.settings.web.base_url) or server.pipe.poll(), 300)
         return server
 
     def _cast(self, day, stories):
@@ -179,7 +185,7 @@ class Simulation:
         stories = [story for mail in self.mails[day, ANA] for story in mail if story.url in self.web.reports]
         if not stories:
             return
-        server = self._serve(self.chance.randint(1, 10 * len(stories)) if accident else None)
+        server = self._serve(self._one_of(1, 10 * len(stories)) if accident else None)
         try:
             with ThreadPoolExecutor(1) as threads:
                 voting = threads.submit(self._cast, day, stories)
@@ -189,8 +195,8 @@ class Simulation:
                 stories = voting.result()
             assert accident or not stories
             self.injected["votes cast again"] += len(stories)
-            self._repair(accident)
-            if accident == "kill" or (accident == "full disk" and not self.disk.is_own):
+            self._repair(server, accident)
+            if accident == "kill":
                 kill(server.process)
                 server = self._serve()
             assert not self._cast(day, stories)

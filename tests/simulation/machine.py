@@ -1,51 +1,46 @@
 """What Vedette runs on: a disk that fills, a database that restarts, and a mail server that hangs."""
 
 import asyncio
-import errno
-import os
-import resource
-import shutil
 import subprocess
-import tempfile
 from contextlib import suppress
-from pathlib import Path
 
-from tests.support.servers import Mailbox
+import psutil
+
+from tests.support.operations import alive, family
+from tests.support.servers import Mailbox, wait_until
 
 
-class Disk:
-    """A small tmpfs of its own. Where mounting is not permitted, a process's file-size limit stands in for it."""
+def _server_processes(postgres):
+    with suppress(FileNotFoundError, psutil.NoSuchProcess):
+        return family(psutil.Process(int((postgres.folder / "data" / "postmaster.pid").read_text().split()[0])))
+    return []
 
-    def __init__(self):
-        self.path = Path(tempfile.mkdtemp(prefix="vedette-disk-"))
-        self.path.chmod(0o1777)  # PostgreSQL may run as another user
-        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300m", "none", self.path], capture_output=True, check=False)
-        self.is_own = os.path.ismount(self.path)
 
-    def fill(self, process):
-        if not self.is_own:
-            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, 0))
-            return
-        with (self.path / "ballast").open("ab", buffering=0) as ballast:
-            try:
-                while True:
-                    ballast.write(bytes(2**20))
-            except OSError as error:
-                assert error.errno == errno.ENOSPC
+def _limit_files(process, size, user=None):
+    """Asks as the process's own user, which takes no privilege. The process may have ended meanwhile."""
+    subprocess.run(["prlimit", f"--pid={process.pid}", f"--fsize={size}:"], user=user, capture_output=True, check=False)
 
-    def free(self):
-        (self.path / "ballast").unlink(missing_ok=True)
 
-    def close(self):
-        if self.is_own:
-            subprocess.run(["umount", "--lazy", self.path], check=True)  # this process keeps SQLite's lock file open
-        shutil.rmtree(self.path)
+def fill_disk(process, postgres):
+    """From now on, neither the process nor its database server can write a byte to a file."""
+    _limit_files(process, 0)
+    for member in _server_processes(postgres) if postgres else []:
+        _limit_files(member, 0, postgres.user)
+
+
+def free_disk(process, postgres):
+    if process.is_alive():
+        _limit_files(process, "unlimited")
+    if postgres:
+        restart(postgres)  # it stops when it cannot write its log
 
 
 def restart(postgres):
     """As after a crash: nothing is flushed, and the server recovers from its log."""
-    with suppress(subprocess.CalledProcessError):  # a full disk may have stopped it already
-        postgres.stop()
+    if members := _server_processes(postgres):
+        with suppress(subprocess.CalledProcessError):  # a full disk may stop it first
+            postgres.stop()
+    wait_until(lambda: not alive(members))
     postgres.start()
 
 

@@ -1,7 +1,6 @@
 """Days of news and faults. `make simulate` runs 60 of them; SIMULATED_DAYS and SIMULATION_SEED choose others."""
 
 import os
-import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
 
@@ -11,7 +10,7 @@ import pytest
 from models.metrics import average_precision
 from tests.simulation.days import Simulation
 from tests.simulation.fiction import Web
-from tests.simulation.machine import Disk, HangingMailbox
+from tests.simulation.machine import HangingMailbox
 from tests.support.digests import ANA, BEN
 from tests.support.homes import ScratchHome, require
 from tests.support.postgres import Postgres, programs
@@ -19,31 +18,26 @@ from tests.support.postgres import Postgres, programs
 DAYS = int(os.environ.get("SIMULATED_DAYS", 10))
 SEED = int(os.environ.get("SIMULATION_SEED", 0))
 
-pytestmark = pytest.mark.timeout(60 * DAYS)
+pytestmark = pytest.mark.timeout(180 * DAYS)
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def past(request, tmp_path_factory):
     """A finished simulation. On each of its days, it has checked that `status` showed what went wrong."""
     with ExitStack() as stack:
-        disk, web, mailbox = (
-            stack.enter_context(closing(make())) for make in (Disk, lambda: Web(SEED), HangingMailbox)
-        )
+        web, mailbox = stack.enter_context(closing(Web(SEED))), stack.enter_context(closing(HangingMailbox()))
         postgres = None
         if request.param == "postgresql":
             require(programs(), "PostgreSQL")
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(tempfile, "tempdir", str(disk.path))
-                postgres = Postgres(durable=True)
+            postgres = Postgres()  # one of its own, to restart
             stack.callback(postgres.remove)
-        home = ScratchHome(disk.path / "home", database=postgres.new_database() if postgres else "")
+        home = ScratchHome(tmp_path_factory.mktemp("home"), database=postgres.new_database() if postgres else "")
         stack.callback(home.close)
-        stack.callback(disk.free)
         log = tmp_path_factory.mktemp("simulation") / "log"
-        simulation = Simulation(home, web, mailbox, disk, postgres, log, DAYS, SEED)
+        simulation = Simulation(home, web, mailbox, postgres, log, DAYS, SEED)
         stack.callback(simulation.client.close)
         simulation.run()
-        print(f"\n{request.param}, {DAYS} days, seed {SEED}, {'tmpfs' if disk.is_own else 'file-size limit'}")
+        print(f"\n{request.param}, {DAYS} days, seed {SEED}")
         print("Faults:", dict(sorted(simulation.injected.items())))
         yield simulation
 
@@ -97,9 +91,9 @@ def test_the_ranking_follows_a_change_of_mind(past):
         scores, topics = map(np.array, zip(*ranking, strict=True))
         precisions.append(float(average_precision(topics == past.taste(day), scores[None])[0]))
     print("Average precision by day:", " ".join(f"{value:.2f}" for value in precisions))
-    half, settled = DAYS // 2, max(1, DAYS // 6)
-    assert np.mean(precisions[half - settled : half]) > 0.9
-    assert precisions[half] < 0.5
+    change, settled = past.change_of_mind, max(1, DAYS // 6)
+    assert np.mean(precisions[change - settled : change]) > 0.9
+    assert precisions[change] < 0.5
     assert np.mean(precisions[-settled:]) > 0.9
 
 
