@@ -53,4 +53,4 @@ def _cues(language: str) -> list[regex.Pattern[str]]:
 def _cue_pattern(cue: str) -> str:
     if _UNSPACED.match(cue):
         return cue
-    return ("" if cue[0] == "*" else r"\b") + cue.strip("*") + ("" if cue[-1] == "*" else r"\b")
+    return ("" if cue[0] == "*" else r"\b") + cue.strip("*").replace(" … ", " .+ ") + ("" if cue[-1] == "*" else r"\b")

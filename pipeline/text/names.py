@@ -11,13 +11,17 @@ from pipeline.text.characters import KATAKANA, PAIRED, SPACED, base_language, cl
 
 KOREAN_PARTICLES = "에서|에게|으로|부터|까지|보다|처럼|이나|이다|[은는이가을를의에와과도로만]"
 _KOREAN_SUFFIXES = "전자|그룹|코리아|[사측]"
+_KOREAN_AFTER_NAMES = f"{KOREAN_PARTICLES}|에게서|이?라[는고]|이?랑|하고|마저|조차|였다|이었다|[나뿐]"
 _SLAVIC = "a|u|e|y|i|ie|em|iem|owi|ovi|om|ou"
 _ENDINGS = dict.fromkeys(("de", "nl", "sv", "da", "no"), "s") | dict.fromkeys(("pl", "cs", "sk", "sl", "hr"), _SLAVIC)
 _ENDINGS |= {
-    "fi": "i?(?:n|a|ssa|sta|lla|lta|lle|ksi|na|ta)|[aeiou]n",
+    "fi": "i?(?:[aeiou]?n|a|ssa|sta|lla|lta|lle|ksi|na|ta)(?:kin|kaan)?",
     "hu": "[aeo]?t|n[ae]k|n[ae]l|b[ae]n?|[bmrt]ol|r[ae]|h[eo]z|v[ae]l",
 }
-_CYRILLIC_ENDINGS = "ом|ем|ой|ей|ою|ові|[аеиіуыюяь]"
+_CYRILLIC_ENDINGS = "ом|ем|ой|ей|ою|ью|ові|[аеиійуыюяь]"
+_POLISH_LOCATIVES = {"t": "cie", "d": "dzie", "r": "rze", "k": "ce"}  # Toyota, w Toyocie
+# Arabic and Hebrew write "and", "to" and "in" right onto a name in Latin letters.
+_NEIGHBOUR = rf"[{SPACED}--[\p{{Arabic}}\p{{Hebrew}}]]"
 _GAPS = regex.compile(r"[\s\-・]+")
 
 
@@ -41,11 +45,11 @@ class Matcher:
     def find(self, text: str, language: str | None = None, certain: str | None = None) -> Findings:
         """Positions are those of `text`, which should be clean. No rule refuses the `certain` competitor."""
         text, language = unaccented(text), base_language(language)
-        lower = text.lower()
+        folded = text.casefold()
         found = [
             Match(place.start(), place.end(), competitor.name, name)
             for clue, name, competitor in self._names
-            if clue in lower  # far quicker than a pattern, and most names are absent
+            if clue in folded  # far quicker than a pattern, and most names are absent
             for place in _pattern(name, language, competitor.exact_case).finditer(text)
         ]
         named = {match.competitor for match in found if match.competitor != certain}
@@ -69,40 +73,47 @@ def _refusal(competitor: Competitor, text: str, language: str) -> str | None:
 
 
 def _parts(name: str) -> list[str]:
-    return [part for part in _GAPS.split(unaccented(clean(name))) if part] or [name]
+    return [part for part in _GAPS.split(unaccented(clean(name)).replace("&", " & ")) if part] or [name]
 
 
 def _clue(name: str) -> str:
     """What every form of the name holds."""
-    return max(_parts(name), key=len).lower()[:-1]
+    part = max(_parts(name), key=len).casefold()
+    return (part[:-2] if len(part) > 4 else part).removeprefix("ا")
 
 
 @lru_cache(maxsize=20_000)
 def _pattern(name: str, language: str, exact_case: bool | None, plural: bool = False) -> regex.Pattern[str]:
     parts = _parts(name)
     plain = "".join(parts)
-    ending = _ENDINGS.get(language, "")
-    if _is(r"\p{Cyrillic}", plain[-1]):
-        ending = _CYRILLIC_ENDINGS
-    if len(plain) < 4 or not plain[-1].isalpha():  # with an ending, a short name is some other word
+    ending = _CYRILLIC_ENDINGS if _is(r"\p{Cyrillic}", plain[-1]) else _ENDINGS.get(language, "")
+    # With an ending, a short name is some other word, unless its capitals set it apart: SAPs Chef.
+    initials = len(plain) < 4 and plain.isupper() and exact_case is not False
+    if not plain[-1].isalpha() or (len(plain) < 4 and not initials):
         ending = ""
-    # Toyota, Toyoty: the ending takes the place of the last vowel.
-    declines = ending in (_SLAVIC, _CYRILLIC_ENDINGS) and plain[-1] in "aаяь" and len(parts[-1]) > 4
-    if declines:
-        parts[-1] = parts[-1][:-1]
-    body = r"[\s\-・]{0,3}".join(map(regex.escape, parts))
-    if exact_case:
-        body = f"(?:{body}|{r'[ -]?'.join(regex.escape(part.upper()) for part in parts)})"
-    elif exact_case is None and plain.isupper():
-        # SAP is not sap, but NVIDIA is also Nvidia.
-        body = body if len(plain) <= 3 else rf"(?=\P{{Ll}})(?i:{body})"
-    else:
-        body = f"(?i:{body})"
+    # Toyota, Toyoty: the ending takes the place of the last letter.
+    declines = ending in (_SLAVIC, _CYRILLIC_ENDINGS) and plain[-1] in "aаяьй" and len(parts[-1]) > 4
     if plural and len(plain) > 2:
         ending = "|".join(filter(None, (ending, "e?s")))
+    stem = [*parts[:-1], parts[-1][:-1]] if declines else parts
+    forms = [_spelt(stem, exact_case)]
     if ending:
-        body += f"(?i:{ending})" + ("" if declines else "?")
-    return regex.compile(_before(plain) + body + _after(plain), regex.V1)
+        forms[0] += (f"(?:{ending})" if initials else f"(?i:{ending})") + ("" if declines else "?")
+    if language == "pl" and len(parts[-1]) > 4 and (softened := _POLISH_LOCATIVES.get(stem[-1][-1])):
+        forms.append(_spelt([*stem[:-1], stem[-1][:-1]], exact_case) + softened)
+    if plain.startswith("ال"):  # after the preposition ل, the article loses its first letter
+        forms.append(_spelt([f"ل{parts[0][1:]}", *parts[1:]], exact_case))
+    return regex.compile(f"{_before(plain)}(?:{'|'.join(forms)}){_after(plain)}", regex.V1)
+
+
+def _spelt(parts: list[str], exact_case: bool | None) -> str:
+    plain, body = "".join(parts), r"[\s\-・]{0,3}".join(map(regex.escape, parts))
+    if exact_case:
+        return f"(?:{body}|{r'[ -]?'.join(regex.escape(part.upper()) for part in parts)})"
+    if exact_case is None and plain.isupper():
+        # SAP is not sap, but NVIDIA is also Nvidia.
+        return body if len(plain) <= 3 else rf"(?=\P{{Ll}})(?i:{body})"
+    return f"(?i:{body})"
 
 
 def _before(name: str) -> str:
@@ -114,13 +125,15 @@ def _before(name: str) -> str:
         return r"(?<!\p{Hangul})"
     if _is(f"[{KATAKANA}]", name[0]) and len(name) <= 4:
         return f"(?<![{KATAKANA}])"
-    return f"(?<!{SPACED})" if _is(SPACED, name[0]) else ""
+    if name[0].isdigit():
+        return rf"(?<!{_NEIGHBOUR}|\p{{Sc}}|\d[.,])"  # 3M is not in $3M or 1.3M
+    return f"(?<!{_NEIGHBOUR})" if _is(SPACED, name[0]) else ""
 
 
 def _after(name: str) -> str:
     """Scripts without spaces show no word's end. A long name needs none; a short one may be part of another word."""
     if _is(r"\p{Hangul}", name[-1]):
-        attached = f"(?:{_KOREAN_SUFFIXES})?(?:{KOREAN_PARTICLES}){{0,2}}"
+        attached = f"(?:{_KOREAN_SUFFIXES})?(?:{_KOREAN_AFTER_NAMES}){{0,2}}"
         return rf"{attached}(?!\p{{Hangul}})" if len(name) <= 2 else f"(?:{attached}(?!\\p{{Hangul}}))?"
     if _is(f"[{KATAKANA}]", name[-1]):
         return f"(?=グループ|ジャパン|[^{KATAKANA}]|$)" if len(name) <= 4 else "(?![ーッャュョァィゥェォ])"

@@ -120,6 +120,12 @@ def test_a_story_crosses_languages(make_home):
     assert on_day(home, 0, *titles) == [(1, 1), (1, 1), (1, 1), (4, 4)]
 
 
+def test_a_setback_told_in_two_languages_is_one_turn(make_home):
+    home = make_home(model={"meaning": True}, languages=["en", "de"])
+    on_day(home, 0, "Norvane ruft 900 Roboter wegen Brandgefahr zurück")
+    assert on_day(home, 1, "Norvane recalls 900 robots over fire risk") == [(1, 1), (1, 1)]
+
+
 @pytest.mark.parametrize("kind", ["job", "change"])
 def test_jobs_and_changes_of_a_page_stand_alone(home, kind):
     home.add(*[{"title": "Norvane changed its pricing page", "text": ARTICLE}] * 2)
