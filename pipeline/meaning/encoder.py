@@ -30,19 +30,20 @@ class Encoder:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.enable_mem_pattern = False  # it would keep a plan for each length of text
         self._session = onnxruntime.InferenceSession(folder / "graph.onnx", options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
         self._truncation = Truncation(MAX_TOKENS)
         self._tokens = np.load(folder / "tokens.npy", mmap_mode="r")
         self._positions = np.load(folder / "positions.npy")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._threads = ThreadPoolExecutor(cores, "encoder")
+        # Compiling takes a second, in which the caller can go on.
+        self._tokenizer = self._threads.submit(Tokenizer.from_file(folder / "tokenizer.json").compile)
 
     def start(self, texts: Iterable[str]) -> Iterator[np.ndarray]:
         """Returns at once, and encodes in the background while the caller does other work."""
         return self._threads.map(self.vector, texts)
 
     def vector(self, text: str) -> np.ndarray:
-        ids = self._tokenizer.encode(text[:MAX_CHARACTERS], padding=None, truncation=self._truncation).ids
+        ids = self._tokenizer.result().encode(text[:MAX_CHARACTERS], padding=None, truncation=self._truncation).ids
         inputs = {"tokens": self._tokens[ids].astype(np.float32)[None], "positions": self._positions[None, : len(ids)]}
         total = self._session.run(None, inputs)[0][0].sum(axis=0)
         return total / np.linalg.norm(total)
