@@ -9,7 +9,10 @@ import pytest
 from pipeline.errors import UsageError
 from pipeline.exchange.exporting import exported_items
 from pipeline.home import Home
+from pipeline.leads.marks import list_leads
+from pipeline.report.editing import PINNED, mark_of
 from tests.support.homes import COMMAND
+from vedette.demo.script import mailed_today
 from vedette.demo.stage import new_home
 
 ROOT = Path(__file__).parents[2]
@@ -23,13 +26,18 @@ def test_the_demo_runs_two_days_and_learns(tmp_path):
     assert str(tmp_path / "vedette-demo" / "inbox") in done.stdout
     assert "signs deal to buy" in second and "signs deal to buy" not in first
     assert "€790" in second and "sailing" not in first + second
-    items = list(exported_items(Home(tmp_path / "vedette-demo")))
+    home = Home(tmp_path / "vedette-demo")
+    items = list(exported_items(home))
     assert len(items) > 250 and len({item["language"] for item in items}) >= 5
 
     def score(words):
         return max(item["score"] for item in items if words in item["title"])
 
     assert score("Norvane signs deal") > 0.5 > score("junior football cup")
+    (update,) = (story for story in mailed_today(home) if story.is_update)
+    assert "signs deal" in update.title and mark_of(home, update.development)[0] == PINNED
+    assert [lead.party in lead.story.title for lead in list_leads(home, ["en"])] == [True, True]
+    assert len({item["story"] for item in items if "Skua" in item["title"]}) == 1
 
 
 def test_the_demo_never_replaces_a_home_in_use(make_home, tmp_path):

@@ -21,14 +21,13 @@ def demo(
     meaning: Annotated[bool, typer.Option(help="Without it: keywords only, and nothing to download.")] = True,
 ) -> None:
     """Run the whole loop on a local, fictional web."""
-    from pipeline.daily import daily_job
-    from vedette.demo.script import first_day, mailed_today
+    from vedette.demo.script import first_day, mailed_today, next_day
     from vedette.demo.stage import ANALYST, INBOX, new_home, surroundings
 
     named = home_path(context)
     home = new_home(Path(FOLDER) if named == Path() else named, meaning, port)
     with surroundings(home):
-        for heading, runs in (("Day 1", first_day(home)), ("Day 2", daily_job(home))):
+        for heading, runs in (("Day 1", first_day(home)), ("Day 2", next_day(home))):
             log.info(heading)
             for run in runs:
                 tell(run)

@@ -18,6 +18,7 @@ def _read(name: str) -> dict[str, Any]:
 
 
 SCENERY = _read("scenery.toml")
+EVENTS: list[dict[str, Any]] = _read("events.toml")["events"]
 OUTLETS: dict[str, list[str]] = SCENERY["outlets"]
 
 
@@ -42,7 +43,7 @@ def all_pieces(second_day: datetime) -> dict[str, Piece]:
 
 
 def _drafts(chance: random.Random) -> Iterator[tuple[int, str, str, str, str, bool]]:
-    for event in _read("events.toml")["events"]:
+    for event in EVENTS:
         for language in (language for language in OUTLETS if language in event):
             outlets = OUTLETS[language] + [PRESS] * ("own" in event and language == "en")
             title, text = event[language]

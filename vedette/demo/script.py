@@ -1,4 +1,4 @@
-"""Two days of the real stages, with an analyst's votes between them."""
+"""Two days of the real stages, with an analyst's votes after the first and marks after the second."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -6,16 +6,19 @@ from urllib.parse import urlsplit
 
 from pipeline import clock
 from pipeline.daily import daily_job
+from pipeline.desk.searching import search
 from pipeline.desk.voting import label_link
 from pipeline.digest.sent import sent_digest
 from pipeline.exchange.exporting import exported_items
 from pipeline.home import Home
+from pipeline.leads.marks import mark
 from pipeline.rank.score import score
 from pipeline.rank.train import train
+from pipeline.report.editing import PINNED, edit
 from pipeline.runs import Run
 from pipeline.store import deliveries
 from pipeline.stories import Story, load_stories
-from vedette.demo.news import all_pieces
+from vedette.demo.news import EVENTS, OUTLETS, all_pieces
 from vedette.demo.stage import ANALYST, second_day
 
 SHOWN_SECTIONS = ("top", "changes")
@@ -29,6 +32,11 @@ def first_day(home: Home) -> Iterator[Run]:
         yield score(home)
 
 
+def next_day(home: Home) -> Iterator[Run]:
+    yield from daily_job(home)
+    yield _mark(home)
+
+
 def _vote(home: Home) -> Run:
     """One vote on each story about a competitor."""
     pieces, run = all_pieces(second_day(home)), Run("scripted votes")
@@ -36,6 +44,21 @@ def _vote(home: Home) -> Run:
         if piece := pieces.get(urlsplit(item["url"]).path):
             label_link(home, ANALYST, item["url"], piece.relevant)
             run.counts["relevant" if piece.relevant else "not_relevant"] += 1
+    return run
+
+
+def _mark(home: Home) -> Run:
+    """The analyst looks each of these events up by its headline."""
+    run = Run("scripted marks")
+    for event in (event for event in EVENTS if "lead" in event or "pin" in event):
+        headline = next(event[language][0] for language in OUTLETS if language in event)
+        (story,) = search(home, ANALYST, headline, "words", 1)
+        if "lead" in event:
+            mark(home, ANALYST, story.development, **event["lead"])
+            run.counts["leads"] += 1
+        if "pin" in event:
+            edit(home, ANALYST, story.development, PINNED, event["pin"])
+            run.counts["pinned"] += 1
     return run
 
 
