@@ -5,17 +5,19 @@ import re
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
+from scrapers.bodies import decode
 from scrapers.clutter import narrow_to_article
 from scrapers.dates import parse_date
 from scrapers.entries import LONGEST_TEXT, LONGEST_TITLE, opening
 from scrapers.errors import Failure, Refused
-from scrapers.markup import decode, one_line, paragraphs, parse_page
+from scrapers.markup import one_line, paragraphs, parse_page
 from scrapers.messages import Article, ArticleOrder
-from scrapers.walls import is_detour, is_wall
+from scrapers.walls import is_detour, is_notice, is_wall
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
+NO_PAGE = re.compile(r"image/|audio/|video/|application/(zip|json|vnd\.(?!wap))")
 PDF_PAGES = 50
 SURE_LENGTH = 300  # less than this from the quick reading, and the whole page gets the thorough one
 DATES = (
@@ -30,24 +32,25 @@ def read_article(body: bytes, content_type: str, url: str, order: ArticleOrder, 
         raise Failure("it redirects to a consent, sign-in or front page")
     if b"%PDF-" in body[:1024]:
         article = _pdf(body)
-    elif re.match(r"image/|audio/|video/|application/(zip|vnd\.(?!wap))", content_type):
+    elif NO_PAGE.match(content_type) or "\0" in (page := decode(body, content_type))[:200]:
         raise Refused("it is not a web page or a PDF")
     else:
-        article = _page(decode(body, content_type), order.sketchy, zone)
+        article = _page(page, order, zone)
     if not article.text:
         raise Failure("it holds no text")
     return article
 
 
-def _page(page: str, describe: bool, zone: tzinfo) -> Article:
+def _page(page: str, order: ArticleOrder, zone: tzinfo) -> Article:
     tree = parse_page(page)
     tab = one_line(tree.findtext("head/title") or "")
-    title, published = (_title(tree) or tab, _published(tree, page, zone)) if describe else ("", None)
+    title, published = (_title(tree) or tab, _published(tree, page, zone)) if order.sketchy else ("", None)
     narrow_to_article(tree)
     text = _extract(tree, fast=True)
     if len(text) < SURE_LENGTH:
         text = max(text, _extract(parse_page(page), fast=False), key=len)
-    if is_wall(tab, text):
+    # A paywall's notice may stand under the real headline.
+    if is_wall(tab, text) or is_notice(tab, text.removeprefix(order.headline), order.headline):
         raise Failure("a consent or block page stands in its place")
     return Article(text, title[:LONGEST_TITLE], published)
 

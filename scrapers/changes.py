@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
+from scrapers.bodies import decode
 from scrapers.clutter import strip_clutter
 from scrapers.errors import Failure
-from scrapers.markup import decode, lines_of, one_line, parse_page
+from scrapers.markup import lines_of, one_line, parse_page
 from scrapers.walls import is_wall
 
 SHELL_CHARACTERS = 80

@@ -21,8 +21,11 @@ def main() -> None:
     workers = Workers()  # forked before there is a thread or an event loop
 
     from scrapy.crawler import AsyncCrawlerProcess
+    from twisted.protocols.basic import LineReceiver
 
     from scrapers.spider import SETTINGS, USER_AGENT, CrawlSpider
+
+    LineReceiver.MAX_LENGTH = 2**18  # a site's content security policy can outgrow the default of 16 KB
 
     def listen(take: Callable[[Any], None]) -> None:
         loop = asyncio.get_running_loop()

@@ -1,4 +1,4 @@
-"""From bytes and HTML to plain text. Libraries load on first use, since source types import this."""
+"""From HTML to plain text. Libraries load on first use, since source types import this."""
 
 import html
 import re
@@ -14,7 +14,8 @@ BLOCKS = {
     "section", "summary", "table", "tr", "ul",
 }  # fmt: skip
 UNSEEN = ("script", "style", "template", "svg", "iframe", "noscript")
-UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
+ENTITY = re.compile(r"&#?\w{1,32};")
 # lxml parses these, and then refuses to move any text that holds one.
 CONTROLS_AS_SPACES = bytes(32 if byte < 32 and chr(byte) not in "\t\n\r" else byte for byte in range(256))
 CONTROL_REFERENCE = re.compile(
@@ -22,10 +23,9 @@ CONTROL_REFERENCE = re.compile(
 )
 
 
-def decode(body: bytes, content_type: str = "") -> str:
-    from w3lib.encoding import html_to_unicode
-
-    return html_to_unicode(content_type, body)[1]
+def unescape(text: str) -> str:
+    """Only entities with their semicolon: ?a=1&copy=2 holds no ©."""
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def one_line(text: str) -> str:
@@ -39,7 +39,7 @@ def paragraphs(text: str) -> str:
 def html_to_text(snippet: str | None) -> str:
     """One line a paragraph."""
     if "<" not in (snippet := snippet or ""):
-        return paragraphs(html.unescape(snippet))
+        return paragraphs(unescape(snippet))
     from bs4 import BeautifulSoup, NavigableString, Tag
 
     pieces: list[str] = []
@@ -86,6 +86,7 @@ def absolute(link: str | None, base: str = "") -> str | None:
     """The link as an http(s) address without a password, if it is one."""
     if not (link := one_line(link or "")):
         return None
+    link = f"https://{link}" if link.startswith("www.") else link
     try:
         url = urljoin(base, link) if not link.startswith(("http://", "https://")) else link
         parts = urlsplit(url)

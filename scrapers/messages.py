@@ -1,7 +1,7 @@
 """What passes between a crawl and its parent: a plan and orders in, results out."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
@@ -79,6 +79,8 @@ class ArticleOrder:
     url: str
     sketchy: bool = False
     ignore_robots: bool = False
+    headline: str = ""
+    zone: tzinfo | None = None  # its source's own
 
 
 @dataclass(frozen=True)

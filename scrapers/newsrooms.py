@@ -4,9 +4,10 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urldefrag, urlsplit
 
+from scrapers.bodies import decode
 from scrapers.clutter import strip_clutter
 from scrapers.errors import Failure
-from scrapers.markup import absolute, decode, lines_of, one_line, page_base, parse_page
+from scrapers.markup import absolute, lines_of, one_line, page_base, parse_page
 from scrapers.messages import Entry
 from scrapers.walls import is_wall
 

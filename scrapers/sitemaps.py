@@ -1,14 +1,14 @@
 """Sitemaps, news sitemaps and their indexes, packed or not."""
 
-import gzip
-import io
 import re
 from dataclasses import dataclass, field
 from datetime import tzinfo
 
+from scrapers.bodies import decode
 from scrapers.dates import parse_date
-from scrapers.errors import LIMIT_MB, Failure, Refused
-from scrapers.markup import absolute, decode
+from scrapers.errors import Failure
+from scrapers.markup import absolute
+from scrapers.mending import mended
 from scrapers.messages import Entry
 from scrapers.newsrooms import title_from
 from scrapers.novelty import LONG_AGO
@@ -23,15 +23,11 @@ class Listing:
 def read_sitemap(body: bytes, content_type: str, url: str, zone: tzinfo) -> Listing:
     from lxml import etree
 
-    if body.startswith(b"\x1f\x8b"):
-        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(LIMIT_MB * 2**20 + 1)
-        if len(body) > LIMIT_MB * 2**20:
-            raise Refused(f"the sitemap unpacks to more than the limit of {LIMIT_MB} MB")
     text = decode(body, content_type).strip()
     if url.endswith("/robots.txt"):
         return _index([Entry(absolute(link, url)) for link in re.findall(r"(?im)^\s*sitemap:\s*(\S+)", text)])
-    text = re.sub(r"&(?!#?\w+;)", "&amp;", text)  # addresses are often written unescaped
-    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, remove_comments=True)
+    text = mended(text)
+    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
     root = etree.fromstring(text.encode() or b"<empty/>", parser)
     kind = "" if root is None else root.tag.rpartition("}")[2]
     if kind not in ("urlset", "sitemapindex"):

@@ -61,6 +61,7 @@ class Source(BaseModel):
     target: ClassVar[tuple[str, ...]] = ()  # the settings that make it another source, with an empty memory
     obeys_robots: ClassVar[bool] = True  # robots.txt does not govern an API that is used with a key
     shares_links: ClassVar[bool] = False  # entries with one link may be different things
+    credit: ClassVar[str | None] = None  # a line that the service's terms ask for wherever its results are used
 
     @property
     def address(self) -> str:

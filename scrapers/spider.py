@@ -111,7 +111,8 @@ class CrawlSpider(scrapy.Spider):
                 download = asyncio.create_task(self.fetch(order.url, ignore_robots=order.ignore_robots))
                 await asyncio.wait([download])
             try:
-                article = await self.workers.run(read_article, *page_of(download.result()), order, self.plan.timezone)
+                zone = order.zone or self.plan.timezone
+                article = await self.workers.run(read_article, *page_of(download.result()), order, zone)
             finally:
                 self.article_room.release()
             self.answer(ArticleResult(order.item_id, article))

@@ -67,11 +67,11 @@ class Visit:
     async def get_json(self, url: str, params: dict[str, Any] | None = None, **options: Any) -> Any:
         return self.json(await self.get(url, params, **options))
 
-    async def get_changed(self, url: str) -> "Response | None":
+    async def get_changed(self, url: str, types: str = "*/*") -> "Response | None":
         """A conditional GET: None when the page is as it was at the last success."""
         known = self._known.get(url, {})
         conditions = {name: value for name, value in known.items() if name.startswith("If-")}
-        response = await self._fetch(url, conditions, None, accept=[304] if conditions else [])
+        response = await self._fetch(url, conditions | {"Accept": types}, None, accept=[304] if conditions else [])
         if response.status == 304:
             self.validators[url] = known
             return None

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 LONGEST_WALL = 2500  # characters; a longer text has something to say
 OPENING = 600
+LONGEST_NOTICE = 900
 
 ADDRESS = re.compile(
     r"^(consent|guce|login|signin|accounts|myprivacy|captcha)\.|"
@@ -40,6 +41,16 @@ APPEAL = re.compile(
     r"|(cookie|クッキー) ?を使用し(て|ます)|javascript ?を有効に|我[们們]使用 ?cookie"
     r"|请启用 ?javascript|쿠키를 사용합니다"
 )
+# What a site's notices are about. News is about these too, but then it bears out its headline.
+NOTICE = re.compile(
+    r"cookie|consent|privacy|javascript|captcha|your browser|not a (ro)?bot|subscri[bp]|\b(log|sign)[ -]?in\b"
+    r"|not (be )?found|n[o'’]t (find|exist)|no longer (exists|available)|maintenance|unavailable|try again|please wait"
+    r"|zustimm|einwillig|datenschutz|\babo(nn|\b)|anmelden|nicht gefunden|wartung|connectez|introuvable|suscr[ií]"
+    r"|abbona|assinante|inicia\w* sesi|n(o|ão) encontrad|inloggen|zaloguj|prenumer|kirjaudu|\babone|подпис(к|чик)"
+    r"|войдите|не найден|اشترك|تسجيل الدخول"
+    r"|ログイン|会員|見つかりません|メンテナンス|登[录錄]|订阅|訂閱|验证|不存在|로그인|구독"
+)
+WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]{2}|(?<!\w)[^\W\d_]{5}")  # endings vary
 
 
 def is_wall(title: str, text: str) -> bool:
@@ -51,6 +62,15 @@ def is_wall(title: str, text: str) -> bool:
     lines = text[: LONGEST_WALL * 4].lower().splitlines()
     share = sum(len(line) for line in lines if APPEAL.search(line) or "cookie" in line) / sum(map(len, lines))
     return share > (0.4 if len(text) < LONGEST_WALL else 0.6)
+
+
+def is_notice(title: str, text: str, expected: str) -> bool:
+    """A short message from the site, with few of the expected words."""
+    if len(text) > LONGEST_NOTICE or not NOTICE.search(f"{title}\n{text}".lower()):
+        return False
+    wanted = set(WORD.findall(expected.lower()))
+    said = set(WORD.findall(text.lower()))
+    return bool(wanted) and len(wanted & said) * 3 <= len(wanted)
 
 
 def is_detour(asked: str, reached: str) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.digest.edition import Edition, Entry, plural
+from pipeline.digest.edition import Edition, Entry
 from pipeline.digest.wording import Wording
+from pipeline.formats import plural
 
 
 class Span(NamedTuple):
@@ -32,7 +33,7 @@ def paragraphs(edition: Edition, say: Wording) -> Iterator[Paragraph]:
         yield [[Span("HIRING", bold=True)]]
     for line in edition.hiring:
         jobs = _listed([(title, say.address(url)) for title, url in line.examples])
-        count = plural(len(line.jobs), "new job", "new jobs")
+        count = plural(len(line.jobs), "new job")
         yield [[Span(line.competitor, bold=True), Span(f": {count}{'. ' if jobs else ''}"), *jobs]]
     yield from ([[Span(note)]] for note in (*edition.notices, *edition.footnotes))
 
@@ -50,6 +51,8 @@ def _story(entry: Entry, say: Wording) -> Iterator[Line]:
         yield [Span(f"Matches your interest: {interest}")]
     if not entry.brief and (others := say.others(story)):
         yield [Span("Also in "), *_listed(list(others))]
+    if not entry.brief and (reasons := say.reasons(story)):
+        yield [Span(f"Why: {' · '.join(reasons)}")]
     for turn in entry.earlier:
         yield [Span("Earlier: "), Span(turn.translated_title or turn.title, say.link(turn))]
 

@@ -26,7 +26,7 @@ def collect(home: Home, names: list[str] | None = None) -> Run:
         with home.db.read() as connection:
             states = stored.states(connection)
             articles = [
-                intake.article_order(sources[row.source], row.item_id, row.url, row.sketchy)
+                intake.article_order(sources[row.source], row.item_id, row.url, row.title, row.sketchy)
                 for row in collected.queued_articles(connection)
                 if row.source in sources and sources[row.source].full_text
             ]

@@ -34,7 +34,7 @@ def store_entries(
     archive: list[ArticleOrder] = []
     for item_id, sighting in zip(ids, new, strict=True):
         if _has_article(source, sighting):
-            order = article_order(source, item_id, sighting.url, sighting.entry.sketchy)
+            order = article_order(source, item_id, sighting.url, sighting.entry.title, sighting.entry.sketchy)
             (archive if mailing(sighting.entry, now) == "old" else news).append(order)
     orders = news + archive[:OLD_ARTICLES]
     queue = [{"item_id": order.item_id, "source": source.name, "sketchy": order.sketchy} for order in orders]
@@ -42,8 +42,9 @@ def store_entries(
     return Counter(new_items=len(new), updated_items=updated), orders
 
 
-def article_order(source: Source, item_id: int, url: str, sketchy: bool) -> ArticleOrder:
-    return ArticleOrder(item_id, url, sketchy, ignore_robots=source.ignore_robots and host_of(url) == source.host)
+def article_order(source: Source, item_id: int, url: str, title: str, sketchy: bool) -> ArticleOrder:
+    ignore_robots = source.ignore_robots and host_of(url) == source.host
+    return ArticleOrder(item_id, url, sketchy, ignore_robots, title, source.timezone)
 
 
 def _has_article(source: Source, sighting: Sighting) -> bool:

@@ -1,13 +1,12 @@
 """OPML, the list of feeds that readers exchange."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from scrapers.markup import one_line
+from scrapers.markup import one_line, unescape
 
 # Readers write bare quotes, ampersands and HTML into attributes, and an XML parser that recovers drops those feeds.
 # So a value ends only at a quote before the next attribute or the tag's end.
@@ -16,7 +15,6 @@ OUTLINE = re.compile(r"<(/?)outline\b", re.I)
 ATTRIBUTE = re.compile(
     r"""(?<=\s)([\w:.-]++)\s*+=\s*+(["'])(.*?)(?:\2(?=\s++[\w:.-]++\s*+=\s*+["']|\s*+/?>)|\Z)""", re.S
 )
-ENTITY = re.compile(r"&#?\w+;")  # only with its semicolon: ?a=1&copy=2 holds no ©
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ def read_opml(text: str) -> list[Outline]:
             continue
         values, end = dict[str, str](), 0
         for match in ATTRIBUTE.finditer(rest):
-            value = ENTITY.sub(lambda entity: html.unescape(entity[0]), match[3] if match.end(3) < len(rest) else "")
+            value = unescape(match[3] if match.end(3) < len(rest) else "")
             values.setdefault(match[1].lower(), one_line(value))
             end = match.end()
         title = values.get("title") or values.get("text", "")

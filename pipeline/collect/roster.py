@@ -8,14 +8,10 @@ from pydantic import ValidationError
 from pipeline.errors import UsageError
 from pipeline.settings import Settings
 from pipeline.settings.competitors import Competitor
-from scrapers.source import Source, source_type, type_names
+from scrapers.source import Source, source_type
 
-DERIVED = {
-    "website": "url",
-    "mastodon": "account",
-    "bluesky": "account",
-    "x": "account",
-}  # each type, and the key it fills
+# Each type, and the setting that a competitor's key of that name fills.
+DERIVED = {"website": "url", "mastodon": "account", "bluesky": "account", "x": "account"}
 SITE_NEWS = ("feed", "website", "page", "sitemap")
 
 
@@ -39,7 +35,7 @@ def chosen_sources(settings: Settings, names: list[str] | None) -> list[Source]:
 def _derived(competitor: Competitor) -> Iterator[Source]:
     slug = re.sub(r"[\s,./]+", "-", competitor.name.lower()).strip("-")
     for kind, key in DERIVED.items():
-        if (value := getattr(competitor, kind)) and kind in type_names():
+        if value := getattr(competitor, kind):
             values = {"name": f"{slug}-{kind}", "type": kind, "competitor": competitor.name, key: value}
             try:
                 yield source_type(kind).model_validate(values)

@@ -1,4 +1,4 @@
-"""Crawls outside the daily job: trying sources, finding a site's feed, and fetching one link."""
+"""Crawls outside the daily job: trying sources and fetching one link."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from pipeline.store import collected
 from scrapers.entries import opening
 from scrapers.markup import absolute
 from scrapers.messages import ArticleOrder, Entry, SourceOrder, SourceResult
-from scrapers.source import Source, source_type, web_address
+from scrapers.source import Source, web_address
 
 PASTED = "pasted"  # the source of a link that someone gave by hand
 
@@ -33,26 +33,19 @@ def try_sources(home: Home, names: list[str] | None = None) -> list[Trial]:
     """What each source would bring on its first fetch. Stores nothing."""
     sources = chosen_sources(home.settings, names)
     trials = []
-    for source, result in zip(sources, first_fetch(home.settings, sources), strict=True):
+    for source, result in zip(sources, _first_fetch(home.settings, sources), strict=True):
         entries = [sighting.entry for sighting in sightings(source, result.entries)]
         trials.append(Trial(source.name, source.type, result.state, result.error, entries, result.notes))
     return trials
 
 
-def first_fetch(settings: Settings, sources: list[Source]) -> list[SourceResult]:
+def _first_fetch(settings: Settings, sources: list[Source]) -> list[SourceResult]:
     if not sources:
         return []
     with Crawl(settings, trial=True) as crawl:
         crawl.order(map(SourceOrder, sources))
         results = {result.name: result for result in crawl.results() if isinstance(result, SourceResult)}
     return [results[source.name] for source in sources]
-
-
-def find_feed(home: Home, website: str) -> str | None:
-    source = source_type("website").model_validate({"name": "trial", "type": "website", "url": _address(website)})
-    (result,) = first_fetch(home.settings, [source])
-    route = result.memory.get("route", {})
-    return route["url"] if route.get("type") == "feed" and not result.error else None
 
 
 def fetch_article(home: Home, url: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from pipeline.digest.sent import HEADINGS
+from pipeline.formats import long_day, plural, short_day
 from pipeline.readers import Reader
 from pipeline.store.deliveries import Place
 from pipeline.stories import Story
@@ -47,6 +48,7 @@ class Edition:
     held_back: int
     notices: list[str]  # about what may be missing
     spikes: list[str] = field(default_factory=list)  # about competitors that are unusually busy
+    credits: list[str] = field(default_factory=list)
 
     @property
     def sections(self) -> list[tuple[str, str | None, list[Entry]]]:
@@ -70,7 +72,7 @@ class Edition:
 
     @property
     def date_line(self) -> str:
-        return f"{self.day:%A}, {self.day.day} {self.day:%B %Y}"
+        return long_day(self.day)
 
     @property
     def summary(self) -> str:
@@ -84,7 +86,7 @@ class Edition:
 
     @property
     def subject(self) -> str:
-        name = f"Vedette{' best-of' if self.best_of else ''}, {self.day.day} {self.day:%b}"
+        name = f"Vedette{' best-of' if self.best_of else ''}, {short_day(self.day)}"
         if not self.leading:
             return f"{name}: {'no top stories, but news may be missing' if self.notices else 'a quiet day'}"
         first, more = self.leading[0], len(self.leading) - 1
@@ -94,7 +96,7 @@ class Edition:
     def footnotes(self) -> list[str]:
         held = [f"{plural(self.held_back, 'more story was', 'more stories were')} held back."] if self.held_back else []
         learning = "Ranked by your interests for now. Votes teach Vedette what matters to you."
-        return held + ([learning] if self.entries and not self.trained else [])
+        return held + ([learning] if self.entries and not self.trained else []) + self.credits
 
     def fitted(self, fits: Callable[["Edition"], bool]) -> "Edition":
         """Shortened from the end: first to headlines, then by holding stories back for the next digest."""
@@ -112,7 +114,3 @@ class Edition:
         if len(self.hiring) > len(self.entries):
             return replace(self, hiring=self.hiring[:-1])
         return replace(self, entries=self.entries[:-1], held_back=self.held_back + 1)
-
-
-def plural(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

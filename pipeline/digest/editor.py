@@ -8,11 +8,12 @@ from functools import cached_property
 from pipeline import clock
 from pipeline.digest.candidates import LONGEST_GAP, Candidate, Period, gather, period, untold
 from pipeline.digest.choice import choose
-from pipeline.digest.edition import Edition, Entry, Hiring, plural
+from pipeline.digest.edition import Edition, Entry, Hiring
 from pipeline.digest.notices import Coverage
 from pipeline.digest.sent import HEADINGS
 from pipeline.errors import VedetteError
 from pipeline.extracts import shorten
+from pipeline.formats import plural
 from pipeline.home import Home
 from pipeline.rank.versions import model_status
 from pipeline.readers import Reader
@@ -76,6 +77,7 @@ class Editor:
             held_back=sum(candidate.new and candidate.item_id not in placed for candidate in candidates),
             notices=self.coverage.notices(reader.competitors) + (waiting if unranked else []),
             spikes=self._spikes(span, reader),
+            credits=self.coverage.credits(),
         )
 
     def translated(self, edition: Edition) -> Edition:
@@ -91,9 +93,8 @@ class Editor:
         since = span.new_since if span.last_day else None
         if since not in self._busy:
             self._busy[since] = spikes(self.home, since, self.now)
-        return [line for name, line in self._busy[since].items() if name in (reader.competitors or [name])][
-            :SPIKES_SHOWN
-        ]
+        lines = [line for name, line in self._busy[since].items() if name in (reader.competitors or [name])]
+        return lines[:SPIKES_SHOWN]
 
     def _candidates(self, span: Period, reader: Reader) -> list[Candidate]:
         competitors = reader.competitors or [competitor.name for competitor in self.home.settings.competitors]

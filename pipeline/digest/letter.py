@@ -8,9 +8,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from pipeline.digest.edition import Edition, plural
+from pipeline.digest.edition import Edition
 from pipeline.digest.wording import Wording
 from pipeline.extracts import shorten
+from pipeline.formats import plural
 from pipeline.home import Home
 from pipeline.languages import direction
 from pipeline.mail import compose

@@ -1,7 +1,9 @@
-"""What a digest says about the news that it may be missing."""
+"""What a digest says about its sources, and the news that it may be missing."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
+from pipeline import clock
 from pipeline.collect.health import source_states, uncovered_competitors
 from pipeline.collect.roster import all_sources
 from pipeline.extracts import shorten
@@ -9,6 +11,7 @@ from pipeline.home import Home
 
 CAUSES_SHOWN = 5
 NAMES_SHOWN = 50
+LONG_UNREAD = timedelta(days=2)
 
 
 class Coverage:
@@ -32,7 +35,14 @@ class Coverage:
             notices.append(f"Also failing or blocked: {_listed(others)}.")
         if silent := [state.name for state in states if state.silent]:
             notices.append(f"Usually busy, but silent of late: {_listed(silent)}.")
+        # Or a schedule that has stopped collecting would look like one quiet day after another.
+        lately = clock.now() - LONG_UNREAD
+        if unread := [s.name for s in states if s.state == "ok" and s.last_success and s.last_success < lately]:
+            notices.append(f"Not collected for over {LONG_UNREAD.days} days: {_listed(unread)}.")
         return notices
+
+    def credits(self) -> list[str]:
+        return list(dict.fromkeys(source.credit for source in self.sources.values() if source.credit))
 
 
 def _listed(names: list[str]) -> str:

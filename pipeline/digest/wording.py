@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
+from pipeline.formats import short_day
 from pipeline.home import Home
 from pipeline.languages import language_name, reads
 from pipeline.stories import Link, Story, is_link
@@ -46,8 +47,8 @@ class Wording:
         return ", ".join(story.competitors[:3])
 
     def origin(self, story: Story) -> list[str]:
-        day = story.date.astimezone(self.zone)
-        return [story.publisher, f"{day.day} {day:%b}", *filter(None, [language_name(story.language)])]
+        day = short_day(story.date.astimezone(self.zone))
+        return [story.publisher, day, *filter(None, [language_name(story.language)])]
 
     def others(self, story: Story) -> list[tuple[str, str]]:
         """Names and addresses."""

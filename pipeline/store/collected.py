@@ -51,7 +51,8 @@ def queue_articles(connection: Connection, rows: Sequence[dict[str, Any]]) -> No
 
 
 def queued_articles(connection: Connection) -> Sequence[Row]:
-    return connection.execute(select(pending_articles, items.c.url).join(items).order_by(items.c.id)).all()
+    query = select(pending_articles, *items.c["url", "title"]).join(items)
+    return connection.execute(query.order_by(items.c.id)).all()
 
 
 def awaiting_article(connection: Connection, item_ids: Sequence[int]) -> dict[int, Row]:

@@ -27,14 +27,13 @@ def record_attempt(connection: Connection, row: dict[str, Any], new_items: int) 
 
 
 def activity(connection: Connection, since: datetime) -> Sequence[Row]:
-    """For each source: on how many days it brought something, the first and last such time, and how many items."""
+    """For each source: on how many days it brought something, and the first and last such time."""
     return connection.execute(
         select(
             attempts.c.source,
             func.count(distinct(func.date(attempts.c.at))).label("days"),
             func.min(attempts.c.at).label("first"),
             func.max(attempts.c.at).label("last"),
-            func.sum(attempts.c.new_items).label("new_items"),
         )
         .where(attempts.c.at >= since, attempts.c.new_items > 0)
         .group_by(attempts.c.source)

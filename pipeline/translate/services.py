@@ -10,6 +10,7 @@ from pipeline.languages import base, language_name
 from pipeline.settings.delivery import Translation
 
 TRADITIONAL_CHINESE = ("zh-TW", "zh-HK", "zh-Hant")
+LIBRE_CODES = {"no": "nb", "pt-BR": "pb"} | dict.fromkeys(TRADITIONAL_CHINESE, "zt")
 DEEPL_TARGETS = {"en": "EN-US", "en-GB": "EN-GB", "pt": "PT-PT", "pt-BR": "PT-BR", "no": "NB"}
 INSTRUCTION = (
     "The user sends a JSON array of news headlines and extracts. Translate each into {language}, keeping names. "
@@ -21,7 +22,7 @@ Post = Callable[[str, dict[str, Any], dict[str, str]], Any]
 
 def libretranslate(post: Post, settings: Translation, texts: list[str], source: str, target: str) -> Any:
     def code(language: str) -> str:
-        return "zt" if language in TRADITIONAL_CHINESE else {"no": "nb"}.get(base(language), base(language))
+        return LIBRE_CODES.get(language) or LIBRE_CODES.get(base(language), base(language))
 
     body = {"q": texts, "source": code(source), "target": code(target), "format": "text"}
     key = {"api_key": settings.key.get_secret_value()} if settings.key else {}

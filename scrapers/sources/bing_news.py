@@ -6,8 +6,7 @@ from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 from zoneinfo import ZoneInfo
 
-from scrapers.errors import Failure
-from scrapers.feeds import read_feed
+from scrapers.feeds import not_a_feed, read_feed
 from scrapers.messages import Entry
 from scrapers.queries import Answer, Query, parts
 from scrapers.search import BaseUrl, Search
@@ -43,7 +42,7 @@ class BingNews(Search):
         body, content_type, url = page_of(await visit.get(f"{self.base_url}/news/search", params))
         entries = await visit.work(read_feed, PUBLISHER_TAG.sub(rb"<\1source>", body), content_type, url, UTC)
         if entries is None:
-            raise Failure(f"{self.host} sent something other than a feed, such as a web page or a challenge")
+            raise not_a_feed(url)
         for entry in entries:
             _correct(entry, visit.now)
         # It has no documented paging. A list that reaches back past the window's start is whole.

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 from typing import ClassVar
 
 from scrapers.errors import Failure
-from scrapers.feeds import CutOff, feed_links, read_feed
+from scrapers.feeds import ACCEPT, CutOff, feed_links, not_a_feed, read_feed
 from scrapers.messages import Entry
-from scrapers.source import Site, host_of
+from scrapers.source import Site
 from scrapers.visit import Visit, page_of
 
 GONE = (404, 410)
@@ -31,11 +31,11 @@ class Feed(Site):
             yield entry
 
     async def _read(self, visit: Visit, url: str, discover: bool = True) -> list[Entry]:
-        if (response := await visit.get_changed(url)) is None:
+        if (response := await visit.get_changed(url, ACCEPT)) is None:
             return []
         if (entries := await visit.work(read_feed, *page_of(response), visit.zone)) is not None:
             return entries
         if discover and (links := await visit.work(feed_links, *page_of(response))):
             visit.memory["feed"] = links[0]
             return await self._read(visit, links[0], discover=False)
-        raise Failure(f"{host_of(response.url)} sent something other than a feed, such as a web page or a challenge")
+        raise not_a_feed(response.url)

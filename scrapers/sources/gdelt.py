@@ -41,6 +41,8 @@ class Gdelt(Search):
     max_requests: int = 400  # about 40 minutes
 
     joins: ClassVar = "competitors"
+    longest_query: ClassVar = 175  # 200 with the language. Its limit is not documented, and 233 is reported to fail
+    credit: ClassVar = "News search by the GDELT Project, https://www.gdeltproject.org/"
     advice: ClassVar = {429: "GDELT throttles some addresses however slowly they ask; the next run catches up"}
 
     def market(self, language: str) -> str | None:

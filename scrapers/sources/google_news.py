@@ -5,8 +5,7 @@ from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import ClassVar
 
-from scrapers.errors import Failure
-from scrapers.feeds import read_feed
+from scrapers.feeds import not_a_feed, read_feed
 from scrapers.queries import Answer, Query, parts
 from scrapers.search import BaseUrl, Search
 from scrapers.visit import Visit, page_of
@@ -50,7 +49,7 @@ class GoogleNews(Search):
         }
         response = await visit.get(f"{self.base_url}/rss/search", params)
         if (entries := await visit.work(read_feed, *page_of(response), UTC)) is None:
-            raise Failure(f"{self.host} sent something other than a feed, such as a consent page or a challenge")
+            raise not_a_feed(response.url)
         for entry in entries:
             entry.title = entry.title.strip().removesuffix(f" - {(entry.publisher or '').strip()}")
             entry.text, entry.aggregated = "", True  # the description is only links, and no link can be resolved

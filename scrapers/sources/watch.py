@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from scrapers.changes import difference, snapshot
 from scrapers.entries import opening
+from scrapers.errors import Failure
 from scrapers.messages import Entry
 from scrapers.source import Selector, Site
 from scrapers.visit import Visit, page_of
+from scrapers.walls import is_notice
 
 
 class Watch(Site):
@@ -21,6 +23,8 @@ class Watch(Site):
             return
         page = await visit.work(snapshot, *page_of(response), self.selector, self.ignore)
         before = visit.memory.get("lines")
+        if before and not self.selector and is_notice(page.title, "\n".join(page.lines), "\n".join(before)):
+            raise Failure("a notice, such as of maintenance or a sign-in, stands in its place")
         if before and (changes := await visit.work(difference, before, page, visit.languages)):
             title = f"{page.title or self.name} changed: {opening(changes[0])}"
             yield Entry(self.url, title, "\n".join(changes), visit.now, page.language, kind="change")

@@ -17,8 +17,9 @@ from tests.support.servers import rss
 URL = "https://news.example/story"
 
 
-def read(page, reached=URL):
-    return read_article(page[2].encode(), page[1]["Content-Type"], reached, ArticleOrder(1, URL, sketchy=True), UTC)
+def read(page, reached=URL, headline="Norvane buys a maker of grippers"):
+    order = ArticleOrder(1, URL, sketchy=True, headline=headline)
+    return read_article(page[2].encode(), page[1]["Content-Type"], reached, order, UTC)
 
 
 def pdf(*lines):
@@ -56,11 +57,36 @@ def test_an_article_without_paragraph_tags_is_not_lost_to_a_notice_that_has_them
         ("Journal", "Nous utilisons des cookies pour mesurer notre audience et vous proposer des offres."),
         ("新聞", "当サイトではCookieを使用しています。続けるには同意してください。"),
         ("404 - Page not found", "We looked everywhere."),
+        ("Norvane", "Sorry, we could not find the page that you were looking for."),
+        ("Back soon", "The site is down for maintenance."),
+        ("Making sure you're not a bot!", "This server is protected against scraping."),
+        ("Norvane buys a maker of grippers", "Subscribe to keep reading, with unlimited access."),
+        ("Zeitung", "Weiter mit Werbung: Ihre Zustimmung ist jederzeit widerrufbar."),
+        ("新聞", "この記事は有料会員限定です。"),
     ],
 )
 def test_a_wall_is_not_the_article(title, line):
     with pytest.raises(Failure, match="consent or block"):
         read(article(title, [line] * 3))
+
+
+def test_a_short_report_on_a_notices_subject_is_an_article():
+    headline, line = "Norvane raises subscription prices", "A Norvane subscription now costs €59, as prices rise."
+    assert line in read(article(headline, [line]), headline=headline).text
+
+
+@pytest.mark.parametrize(("kind", "body"), [("application/json", '{"error": "none here"}'), ("", "PK\3\4\0\0 data")])
+def test_data_is_not_the_article(kind, body):
+    with pytest.raises(Failure, match="not a web page"):
+        read((200, {"Content-Type": kind}, body))
+
+
+def test_an_articles_date_is_in_its_sources_zone(site, make_home):
+    site.pages["/story"] = article(head='<meta name="date" content="2023-05-30 12:00">')
+    feed = rss({"link": f"{site.url}/story"})
+    home = make_home(sources=[site.feed("news", feed, full_text=True, timezone="Asia/Shanghai")])
+    collect(home)
+    assert stored(home)[0]["published"] == datetime(2023, 5, 30, 4, tzinfo=UTC)
 
 
 def test_an_article_about_walls_is_an_article():

@@ -70,6 +70,16 @@ def test_a_cut_page_is_no_change_until_it_stays_that_way(site, make_home):
     assert [item["text"] for item in stored(home)] == ["Removed: Free support"]
 
 
+def test_a_maintenance_notice_on_a_watched_page_is_a_failure_and_no_change(site, make_home):
+    prices = html("<h1>Plans</h1><p>Starter: €49 monthly, with support included</p>")
+    home = make_home(sources=[site.feed("pricing", prices, type="watch")])
+    collect(home)
+    site.pages["/pricing"] = html("<h1>Back soon</h1><p>We are down for maintenance.</p>")
+    assert "a notice" in collect(home).problems[0]
+    site.pages["/pricing"] = prices
+    assert (collect(home).problems, stored(home)) == ([], [])
+
+
 def test_a_reply_that_trickles_for_ever_is_given_up_and_holds_up_no_other(raw_server, site, make_home):
     asked = []
 

@@ -40,10 +40,29 @@ SHANGHAI = ZoneInfo("Asia/Shanghai")
         "Вт, 30 мая 2023 07:00:00 MSK",
         "30 พฤษภาคม 2566 11:00:00 +0700",
         "30 مايو 2023 12:00",
+        "20230530120000",
+        "令和5年5月30日 12:00",
+        "Tue, 30 May 2023 06:00:00 Europe/Berlin",
+        "2023-05-30T06:00:00+02:00[Europe/Berlin]",
+        "2023-05-30T06:00:00 02:00",
+        "Tue, 30 May 2023 00:00:00 ET",
+        "Tue, 30 May 2023 13:00:00 PM +0900",
+        "Tue, 30 May 2023 04.00.00 GMT",
+        "Tue, 30 May 2023 12:00:00 XYZ",
+        "2023-05-30-04:00",
     ],
 )
 def test_one_moment_in_many_spellings(text):
     assert parse_date(text, SHANGHAI) == datetime(2023, 5, 30, 4, tzinfo=UTC)
+
+
+def test_cst_is_chinas_in_a_chinese_feed():
+    assert [parse_date("Tue May 30 12:00:00 CST 2023", UTC, language).hour for language in ("zh-CN", "en")] == [4, 18]
+
+
+@pytest.mark.parametrize("time", ["24:00:00", "23:59:60"])
+def test_the_end_of_a_day_keeps_its_day(time):
+    assert parse_date(f"30 May 2023 {time} GMT", UTC).day == 30
 
 
 @pytest.mark.parametrize(

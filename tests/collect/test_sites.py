@@ -7,7 +7,6 @@ from datetime import UTC
 import pytest
 
 from pipeline.collect import collect
-from pipeline.collect.trial import find_feed
 from scrapers.changes import difference, snapshot
 from scrapers.errors import Failure
 from scrapers.newsrooms import article_links
@@ -126,12 +125,11 @@ def test_a_website_falls_back_on_its_sitemap_and_finds_a_feed_when_that_goes(sit
     site.pages |= {"/": html("Welcome"), "/robots.txt": f"Sitemap: {site.url}/map.gz"}
     site.pages["/map.gz"] = gzip.compress(urlset("/a").encode())
     home = make_home(competitors=[{"name": "Norvane", "website": site.url}])
-    assert find_feed(home, site.url) is None
     assert collect(home).counts["new_items"] == 1
     site.pages = {"/": html("Welcome"), "/rss.xml": rss(entry(1, link="/b"))}
     assert collect(home).problems
     assert collect(home).counts["new_items"] == 1
-    assert find_feed(home, site.url) == f"{site.url}/rss.xml"
+    assert stored(home)[-1]["url"] == f"{site.url}/b"
 
 
 def test_a_large_sitemap_stores_little_and_a_part_read_late_is_still_baseline(site, make_home):

@@ -11,6 +11,7 @@ from pipeline.rank.train import train
 from pipeline.readers import save_preferences, unsubscribe
 from pipeline.signing import verify
 from pipeline.store import labels
+from tests.support.collect import entry
 from tests.support.digests import (
     ANA,
     BASE_URL,
@@ -157,6 +158,33 @@ def test_failed_sources_and_uncovered_competitors_are_named(desk, mailbox, site)
     assert "No working source for Quillon." in html_of(ana) and "quillon-press is failing" in html_of(ana)
     assert "quiet" not in ana["Subject"]
     assert "quillon" not in html_of(ben).lower()
+
+
+def test_a_source_that_falls_silent_is_named(desk, mailbox, site):
+    mailing(desk, mailbox, sources=[site.feed("press", "")])
+    for day, newest in [(0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (12, 4)]:
+        site.pages["/press"] = rss(entry(newest))
+        with on_day(day):
+            collect(desk)
+    with on_day(12):
+        digest(desk)
+    assert "Usually busy, but silent of late: press." in html_of(mailbox.messages[0])
+
+
+def test_a_day_is_not_called_quiet_when_collecting_has_stopped(desk, mailbox, site):
+    mailing(desk, mailbox, sources=[site.feed("press", rss())])
+    collect(desk)
+    for day in (1, 3):
+        with on_day(day):
+            digest(desk)
+    assert ["quiet" in message["Subject"] for message in mailbox.messages] == [True, False]
+    assert "Not collected for over 2 days: press." in text_of(mailbox.messages[1])
+
+
+def test_gdelt_is_credited_as_its_terms_ask(desk, mailbox, site):
+    mailing(desk, mailbox, sources=[{"name": "news", "type": "gdelt", "base_url": site.url}])
+    digest(desk)
+    assert all("https://www.gdeltproject.org/" in part(mailbox.messages[0]) for part in (html_of, text_of))
 
 
 def test_an_item_that_was_not_ranked_in_time_is_not_lost(desk, mailbox):
