@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import takewhile
 
 from scrapers.bodies import decode
 from scrapers.clutter import strip_clutter
@@ -12,6 +13,8 @@ from scrapers.markup import lines_of, one_line, parse_page
 from scrapers.walls import is_wall
 
 SHELL_CHARACTERS = 80
+SHORT_LINE = 30  # characters; it is clearer whole
+WORDS_AROUND = 5
 # What changes with the clock or with each request. Prices and version numbers must not match.
 CLOCKWORK = (
     r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-][\d:]+)?)?|\b\d{4}[./] ?\d\d?[./] ?\d\d?\b|\b\d\d?[./-] ?\d\d?[./-] ?\d{4}\b"
@@ -70,11 +73,27 @@ def difference(before: list[str], now: Snapshot, languages: list[str]) -> list[s
         above = (f"{now.lines[n]}: " for n in reversed(range(start)) if now.lines[n] in headings)
         heading = "" if added and added[0] in headings else next(above, "")
         if len(removed) == len(added):
-            changes += [f"{heading}{was} → {has}" for was, has in zip(removed, added, strict=True)]
+            changes += [heading + _replaced(was, has) for was, has in zip(removed, added, strict=True)]
         else:
             changes += [f"{heading}Removed: {' / '.join(removed)}"] * bool(removed)
             changes += [f"{heading}Added: {' / '.join(added)}"] * bool(added)
     return changes
+
+
+def _replaced(was: str, has: str) -> str:
+    """What two long lines share is said once, and only near the change."""
+    if len(has) <= SHORT_LINE:
+        return f"{was} → {has}"
+    old, new = was.split(), has.split()
+    start = _alike(old[:-1], new[:-1])
+    end = _alike(old[:start:-1], new[:start:-1])
+    skipped = max(0, start - WORDS_AROUND)
+    return " ".join([*["…"] * bool(skipped), *old[skipped : len(old) - end], "→", *new[start:]])
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    """How many words both start with."""
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
 
 
 @cache

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 LONGEST_WALL = 2500  # characters; a longer text has something to say
 OPENING = 600
 LONGEST_NOTICE = 900
+NOTICE_OPENING = 250  # further on, it is a line under a short article
 
 ADDRESS = re.compile(
     r"^(consent|guce|login|signin|accounts|myprivacy|captcha)\.|"
@@ -66,7 +67,7 @@ def is_wall(title: str, text: str) -> bool:
 
 def is_notice(title: str, text: str, expected: str) -> bool:
     """A short message from the site, with few of the expected words."""
-    if len(text) > LONGEST_NOTICE or not NOTICE.search(f"{title}\n{text}".lower()):
+    if len(text) > LONGEST_NOTICE or not NOTICE.search(f"{title}\n{text[:NOTICE_OPENING]}".lower()):
         return False
     wanted = set(WORD.findall(expected.lower()))
     said = set(WORD.findall(text.lower()))

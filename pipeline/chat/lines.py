@@ -48,7 +48,7 @@ def _story(entry: Entry, say: Wording) -> Iterator[Line]:
     yield [Span(f"{facts} · "), Span("Vote", say.story_page(story))]
     yield from ([Span(line)] for line in (story.translated_extract or story.extract).splitlines())
     if interest := say.interest(story):
-        yield [Span(f"Matches your interest: {interest}")]
+        yield [Span(f"Closest to your interest: {interest}")]
     if not entry.brief and (others := say.others(story)):
         yield [Span("Also in "), *_listed(list(others))]
     if not entry.brief and (reasons := say.reasons(story)):

@@ -10,6 +10,7 @@ from pipeline.digest.candidates import Candidate
 from pipeline.settings.delivery import Digest
 
 FAIR_SHARE = 1 / 3  # of a section, for one competitor or outlet, while others wait
+UNTRAINED_SHARE = 1 / 2  # with no threshold, the places that a share frees can go to anything
 MOST_CHANGES = 10
 
 
@@ -36,7 +37,8 @@ def choose(
 
     place("jobs", [candidate for candidate in waiting if candidate.kind == "job"])
     place("changes", spread([candidate for candidate in waiting if candidate.kind == "change"], MOST_CHANGES))
-    place("top", spread([candidate for candidate in news() if candidate.predicted or not trained], settings.length))
+    top = [candidate for candidate in news() if candidate.predicted or not trained]
+    place("top", spread(top, settings.length, FAIR_SHARE if trained else UNTRAINED_SHARE))
     place("catch_up", spread([candidate for candidate in waiting if candidate.catch_up], settings.length))
     if first_run:
         place(
@@ -49,12 +51,12 @@ def choose(
     return sections
 
 
-def spread(ranked: list[Candidate], length: int) -> list[Candidate]:
+def spread(ranked: list[Candidate], length: int, share: float = FAIR_SHARE) -> list[Candidate]:
     """The best, in order. A competitor or outlet gets more than its share only of places that nobody else wants."""
     chosen: set[int] = set()
     competitors: Counter[str] = Counter()
     outlets: Counter[str] = Counter()
-    fair = math.ceil(length * FAIR_SHARE)
+    fair = math.ceil(length * share)
     # A lone feed or a lone competitor always exceeds its share, and must not lift the limit on the other.
     competitor_share = max(fair, math.ceil(length / max(1, len({candidate.competitor for candidate in ranked}))))
     outlet_share = max(fair, math.ceil(length / max(1, len({candidate.outlet for candidate in ranked}))))

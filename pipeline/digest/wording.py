@@ -48,7 +48,8 @@ class Wording:
 
     def origin(self, story: Story) -> list[str]:
         day = short_day(story.date.astimezone(self.zone))
-        return [story.publisher, day, *filter(None, [language_name(story.language)])]
+        own = story.publisher.casefold() in map(str.casefold, story.competitors[:1])
+        return ["Their own site" if own else story.publisher, day, *filter(None, [language_name(story.language)])]
 
     def others(self, story: Story) -> list[tuple[str, str]]:
         """Names and addresses."""

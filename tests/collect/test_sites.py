@@ -57,6 +57,16 @@ def test_noise_is_no_change(before, after):
         (PLANS, PLANS.replace("€49<", "€49.50<"), ["Starter: €49 → €49.50"]),
         (PLANS, PLANS + "<h2>Site</h2><p>€4,900</p>", ["Added: Site / €4,900"]),
         (PLANS + "<p>Free support</p>", PLANS, ["Fleet: Removed: Free support"]),
+        (
+            "<p>Growth: €990 a month, five warehouses",
+            "<p>Growth: €790 a month, five warehouses",
+            ["Growth: €990 → €790 a month, five warehouses"],
+        ),
+        (
+            "<p>Each of our larger plans now comes with 5 seats",
+            "<p>Each of our larger plans now comes with 3 seats",
+            ["… larger plans now comes with 5 → 3 seats"],
+        ),
         ("<h1>Prices</h1>€5", "<h1>Prices</h1>€6", ["€5 → €6"]),
         ("<p>Version 2.10.1</p>", "<p>Version 2.11.0</p>", ["Version 2.10.1 → Version 2.11.0"]),
         ("<table><tr><td>Seats<td>5</table>", "<table><tr><td>Seats<td>3</table>", ["Seats 5 → Seats 3"]),

@@ -23,6 +23,12 @@ def test_one_outlet_cannot_crowd_out_the_others():
     assert Counter(chosen.outlet for chosen in spread(ranked, 12)) == {"x": 9, "y": 2, "z": 1}
 
 
+def test_with_no_threshold_fewer_places_are_kept_for_the_others():
+    ranked = [candidate(n, name, score=1 - n / 100) for n, name in enumerate("A" * 50 + "BC" * 9)]
+    top = choose(ranked, Digest(length=12), trained=False, seed="day")["top"]
+    assert Counter(chosen.competitor for chosen in top) == {"A": 6, "B": 3, "C": 3}
+
+
 traits = st.tuples(
     st.sampled_from("ABC"),
     st.sampled_from("xyz"),

@@ -81,5 +81,5 @@ def test_with_no_translator_a_foreign_story_shows_the_interest_that_it_matched(d
     others = ("Quillon opens an office in Porto", "Quillon sponsors a choir", "Norvane recalls batteries")
     publish(desk, {"title": "Norvane übernimmt einen Rivalen und kauft das Unternehmen", "language": "de"}, *others)
     digest(desk)
-    assert text_of(mailbox.messages[0]).count("Matches your interest") == 1
-    assert f"Matches your interest: {interest}" in text_of(mailbox.messages[0])
+    assert text_of(mailbox.messages[0]).count("Closest to your interest") == 1
+    assert f"Closest to your interest: {interest}" in text_of(mailbox.messages[0])
