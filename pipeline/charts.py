@@ -32,12 +32,12 @@ def chart(description: str, height: int, parts: Iterable[Markup]) -> Markup:
     return element("svg", *parts, class_="chart", role="img", aria_label=description, fill="currentColor", **size)
 
 
-def percent(value: float) -> str:
+def _percent(value: float) -> str:
     return f"{value:.2f}%"
 
 
 def label(text: str, x: float, y: float, anchor: str = "middle") -> Markup:
-    return element("text", text, x=percent(x), y=y, text_anchor=anchor, font_size=11)
+    return element("text", text, x=_percent(x), y=y, text_anchor=anchor, font_size=11)
 
 
 def ticks(highest: float) -> range:
@@ -48,7 +48,7 @@ def ticks(highest: float) -> range:
 
 
 def gridline(text: str, y: float) -> Markup:
-    line = element("line", x1=percent(LEFT), x2="100%", y1=y, y2=y, stroke="currentColor", stroke_opacity=0.15)
+    line = element("line", x1=_percent(LEFT), x2="100%", y1=y, y2=y, stroke="currentColor", stroke_opacity=0.15)
     return line + label(text, LEFT - 1, y + 4, "end")
 
 
@@ -70,7 +70,7 @@ def spark(description: str, values: Sequence[tuple[str, int]], highest: int, hei
 
 def bar(share: float, height: int = 8) -> Markup:
     track = element("rect", width="100%", height=height, rx=2, fill_opacity=0.12)
-    return chart(f"{share:.0%}", height, [track, element("rect", width=percent(100 * share), height=height, rx=2)])
+    return chart(f"{share:.0%}", height, [track, element("rect", width=_percent(100 * share), height=height, rx=2)])
 
 
 def lines(
@@ -99,7 +99,7 @@ def lines(
     box = element("svg", *paths, viewBox=f"0 0 100 {height}", preserveAspectRatio="none", overflow="visible")
     axes = [gridline(text, y(at)) for at, text in levels.items()]
     axes += [label(text, x(at), height - 5) for at, text in across.items()]
-    marks = [element("circle", element("title", text), cx=percent(x(a)), cy=y(b), r=4.5) for (a, b), text in dots]
+    marks = [element("circle", element("title", text), cx=_percent(x(a)), cy=y(b), r=4.5) for (a, b), text in dots]
     return chart(description, height, [*axes, box, *marks])
 
 
@@ -118,8 +118,8 @@ def heat(description: str, cells: Sequence[tuple[str, float]], highest: float, h
         element(
             "rect",
             element("title", name),
-            x=percent(n * slot),
-            width=percent(0.92 * slot),
+            x=_percent(n * slot),
+            width=_percent(0.92 * slot),
             height=height,
             fill_opacity=0.06 + 0.94 * max(value, 0) / (highest or 1),
         )
@@ -135,9 +135,9 @@ def _columns(values: Sequence[tuple[str, int]], left: float, floor: float, unit:
         element(
             "rect",
             element("title", f"{name}: {value:,}"),
-            x=percent(left + (n + 0.5) * slot - width / 2),
+            x=_percent(left + (n + 0.5) * slot - width / 2),
             y=floor - value * unit,
-            width=percent(width),
+            width=_percent(width),
             height=value * unit,
         )
         for n, (name, value) in enumerate(values)

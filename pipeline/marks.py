@@ -3,16 +3,16 @@
 from pipeline.errors import UsageError
 from pipeline.home import Home
 from pipeline.store import stories
+from pipeline.stories import NotFound
 
-LARGEST_ID = 2**31 - 1
 LONGEST_NOTE = 5000
 
 
 def items_of(home: Home, development: int) -> list[int]:
     with home.db.read() as connection:
-        found = stories.members(connection, [development]) if 0 < development <= LARGEST_ID else {}
+        found = stories.members(connection, [development])
     if not found:
-        raise UsageError(f"There is no story {development}.")
+        raise NotFound(f"There is no story {development}.")
     return sorted(row.id for row in found[development])
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Row
 
+from pipeline.errors import UsageError
 from pipeline.extracts import extract, load_summarisers, shorten
 from pipeline.home import Home
 from pipeline.languages import reads
@@ -18,6 +19,10 @@ from pipeline.store.unsent import MAILED
 
 TITLE_LENGTH = 300
 CHANGE_LINES = 6
+
+
+class NotFound(UsageError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -141,7 +146,7 @@ def _change(title: str, difference: str) -> str:
     return "\n".join([*(shorten(line, TITLE_LENGTH) for line in lines[:CHANGE_LINES]), *more])
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     try:
         return (urlsplit(url).hostname or "").removeprefix("www.")
     except ValueError:
@@ -149,14 +154,16 @@ def _host(url: str) -> str:
 
 
 def _publisher(row: Row) -> str:
-    return shorten(row.publisher or _host(row.url) or row.source, 60)
+    host = host_of(row.url)
+    named = host[-1:].isalpha() and ":" not in host  # an IP address names nobody
+    return shorten(row.publisher or (host if named else row.source), 60)
 
 
 def _other_publishers(rows: list[Row]) -> list[Link]:
     links: dict[tuple[str, str | None], Link] = {}
-    named = {_host(row.url) for row in rows if row.publisher}  # a search knows an outlet only by its host
+    named = {host_of(row.url) for row in rows if row.publisher}  # a search knows an outlet only by its host
     for row in rows:
-        if not links or (is_link(row.url) and (row.publisher or _host(row.url) not in named)):
+        if not links or (is_link(row.url) and (row.publisher or host_of(row.url) not in named)):
             link = Link(row.id, row.url, _title(row), _publisher(row), row.language)
             links.setdefault((link.publisher.casefold(), link.language), link)
     return list(links.values())[1:]

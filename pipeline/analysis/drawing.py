@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pipeline import charts
+from pipeline.formats import short_day
 
 SHARES = {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)}
 MOST_DOTS = 30
@@ -22,7 +23,7 @@ def generations(model: dict[str, Any]) -> Markup:
 
 def history(versions: Sequence[dict[str, Any]], zone: tzinfo) -> Markup:
     """Beside each version's quality, what a random order would give: the share of the labels that are relevant."""
-    days = [f"{(day := each['created'].astimezone(zone)).day} {day:%b}" for each in versions]
+    days = [short_day(each["created"].astimezone(zone)) for each in versions]
     quality = [(number, each["average_precision"]) for number, each in enumerate(versions)]
     luck = [(number, each["relevant"] / each["labels"]) for number, each in enumerate(versions)]
     dots = [

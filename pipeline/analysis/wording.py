@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipeline.analysis.report import FEWEST_A_CLASS, KINDS, ModelReport
+from pipeline.formats import plural
 from pipeline.summaries import FEWEST_TO_KEEP
 
 FIELD_NAMES = {
@@ -63,7 +64,7 @@ def _listed(names: Sequence[str], conjunction: str) -> str:
 
 
 def pruned(report: ModelReport) -> str | None:
-    counts = [f"{len(named):,} {kind}{'s' * (len(named) > 1)}" for kind, named in report.pruned.items() if named]
+    counts = [plural(len(named), kind) for kind, named in report.pruned.items() if named]
     return f"Left out of every training: {', '.join(counts)}." if counts else None
 
 

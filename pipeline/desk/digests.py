@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from pipeline.desk.listing import NotFound, stories_for, story_for
+from pipeline.desk.reading import stories_for, story_for
 from pipeline.digest import HEADINGS, SentDigest, sent_digest
 from pipeline.home import Home
 from pipeline.readers import Reader, reader
 from pipeline.signing import BadToken, verify
-from pipeline.stories import Story
+from pipeline.stories import NotFound, Story
 
 
 @dataclass(frozen=True)

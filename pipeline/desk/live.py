@@ -1,13 +1,20 @@
 """A home for a long-running server, which follows the edits to vedette.toml."""
 
+import logging
 from contextlib import suppress
 from threading import Lock
 
 from pipeline.desk.access import forget_removed_users
+from pipeline.desk.listing import Filters, list_stories
+from pipeline.desk.searching import search
 from pipeline.errors import UsageError, VedetteError
 from pipeline.home import Home
+from pipeline.rank.keywords import learned_keywords
+from pipeline.readers import LOCAL
 from pipeline.settings import FILE_NAME, load_settings
 from pipeline.store import state
+
+log = logging.getLogger(__name__)
 
 
 class Unavailable(VedetteError):
@@ -40,3 +47,15 @@ class LiveHome:
         """Raises unless both the settings and the database can be read."""
         with self.current().db.read() as connection:
             state.get(connection, "served address")
+
+
+def warm_up(home: Home) -> None:
+    """Loads the model, the tokenisers, the encoder and the vectors before a reader waits for them."""
+    try:
+        if list_stories(home, LOCAL, Filters()).stories:
+            search(home, LOCAL, home.settings.interests[0], "words", 1)
+            learned_keywords(home)
+            if home.settings.model.meaning:
+                search(home, LOCAL, home.settings.interests[0], "meaning", 1)
+    except VedetteError as error:
+        log.warning("%s", error)

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from sqlalchemy import Row
 
-from pipeline.collect.health import source_states
+from pipeline.collect.health import SourceState, source_states
 from pipeline.collect.roster import all_sources
-from pipeline.desk.listing import story_for
+from pipeline.desk.reading import story_for
 from pipeline.digest import HEADINGS
 from pipeline.errors import UsageError
+from pipeline.formats import full_day
 from pipeline.home import Home
 from pipeline.links import clean_link, link_hash
 from pipeline.prepare.matches import explain_match
 from pipeline.rank.explain import explain
 from pipeline.readers import reader
 from pipeline.store import browsing, collected, mentions
-from pipeline.stories import Story, is_link
+from pipeline.stories import Story, host_of, is_link
 
 LONGEST_LINK = 8000
 NEVER_MAILED = {
@@ -49,7 +48,7 @@ def trace(home: Home, user: str, typed: str) -> Trace:
         item = browsing.item(connection, known[-1].id) if known else None
     if not item:
         return Trace(url, [Step(False, "Never collected", _coverage(home, url))])
-    seen = f"The source “{item.source}” brought it on {_day(item.first_seen.astimezone(home.settings.timezone))}."
+    seen = f"The source “{item.source}” brought it on {full_day(item.first_seen.astimezone(home.settings.timezone))}."
     steps = [Step(True, "Collected", [seen])]
     if item.development is None or item.score is None:
         return Trace(url, [*steps, Step(False, "Not ranked yet", ["The next run will read and rank it."])])
@@ -78,32 +77,27 @@ def _link(typed: str) -> str:
 
 
 def _host(url: str) -> str:
-    try:
-        return urlsplit(clean_link(url)).hostname or ""
-    except ValueError:
-        return ""
-
-
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+    return host_of(clean_link(url))
 
 
 def _coverage(home: Home, url: str) -> list[str]:
     host = _host(url)
     hosts = {source.name: _host(str(getattr(source, "url", None) or "")) for source in all_sources(home.settings)}
     near = {name for name, own in hosts.items() if own and (own.endswith(f".{host}") or f".{host}".endswith(f".{own}"))}
-    return [
-        f"The source “{state.name}” reads that site, but "
-        + (
-            f"is {state.state}: {state.error}"
-            if state.error
-            else "has not been tried yet."
-            if state.state == "new"
-            else "has not listed this link."
-        )
-        for state in source_states(home)
-        if state.name in near
-    ] or [f"No source reads {host}, and no search brought this link. If the site matters, add its feed as a source."]
+    lines = [
+        f"The source “{each.name}” reads that site, but {_lapse(each)}"
+        for each in source_states(home)
+        if each.name in near
+    ]
+    return lines or [
+        f"No source reads {host}, and no search brought it. If the site matters, add its feed as a source."
+    ]
+
+
+def _lapse(source: SourceState) -> str:
+    if source.error:
+        return f"is {source.state}: {source.error}"
+    return "has not been tried yet." if source.state == "new" else "has not listed this link."
 
 
 def _later_steps(home: Home, user: str, item: Row, story: Story) -> Iterator[Step]:
@@ -131,7 +125,9 @@ def _delivery(home: Home, user: str, item: Row, story: Story) -> Step:
         due = browsing.first_digest_after(connection, item.first_seen, user)
     for row in sent:
         if row.development == story.development:
-            return Step(True, "In your digest", [f"It went out on {_day(row.day)}, under “{HEADINGS[row.section]}”."])
+            return Step(
+                True, "In your digest", [f"It went out on {full_day(row.day)}, under “{HEADINGS[row.section]}”."]
+            )
     followed = found.competitors if (found := reader(home, user)) else []
     if item.mailing in NEVER_MAILED:
         cause = NEVER_MAILED[item.mailing]
@@ -142,10 +138,10 @@ def _delivery(home: Home, user: str, item: Row, story: Story) -> Step:
     elif not due:
         cause = "You have had no digest since it came in."
     elif due.error:
-        cause = f"Your digest of {_day(due.day)} may not have arrived: {due.error}"
+        cause = f"Your digest of {full_day(due.day)} may not have arrived: {due.error}"
     elif story.predicted:
-        cause = f"Other stories ranked higher when your digest of {_day(due.day)} was made."
+        cause = f"Other stories ranked higher when your digest of {full_day(due.day)} was made."
     else:
-        cause = f"It ranked too low for your digest of {_day(due.day)}. A vote teaches the model otherwise."
-    earlier = [f"Another turn of this story was sent on {_day(row.day)}." for row in sent[-1:]]
+        cause = f"It ranked too low for your digest of {full_day(due.day)}. A vote teaches the model otherwise."
+    earlier = [f"Another turn of this story was sent on {full_day(row.day)}." for row in sent[-1:]]
     return Step(False, "Not in your digest", [cause, *earlier])

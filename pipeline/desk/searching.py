@@ -1,13 +1,11 @@
 """Search, with its hits gathered into stories."""
 
-import logging
 from collections.abc import Callable
 from typing import Literal
 
-from pipeline.desk.listing import Filters, list_stories, stories_for
-from pipeline.errors import UsageError, VedetteError
+from pipeline.desk.reading import stories_for
+from pipeline.errors import UsageError
 from pipeline.home import Home
-from pipeline.rank.keywords import learned_keywords
 from pipeline.search import by_meaning, by_words, more_like
 from pipeline.store import browsing
 from pipeline.stories import Story
@@ -16,8 +14,6 @@ MOST_RESULTS = 200
 MOST_HITS = 5000
 
 By = Literal["words", "meaning"]
-
-log = logging.getLogger(__name__)
 
 
 class MeaningIsOff(UsageError):
@@ -47,15 +43,3 @@ def _developments(home: Home, find: Callable[[int], list[int]], limit: int) -> l
         if len(developments) >= limit or len(item_ids) < hits or hits >= MOST_HITS:
             return developments[:limit]
         hits = min(hits * 5, MOST_HITS)
-
-
-def warm_up(home: Home, user: str) -> None:
-    """Loads the model, the tokenisers, the encoder and the vectors before a reader waits for them."""
-    try:
-        if list_stories(home, user, Filters()).stories:
-            search(home, user, home.settings.interests[0], "words", 1)
-            learned_keywords(home)
-            if home.settings.model.meaning:
-                search(home, user, home.settings.interests[0], "meaning", 1)
-    except VedetteError as error:
-        log.warning("%s", error)

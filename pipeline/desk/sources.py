@@ -7,6 +7,7 @@ from datetime import timedelta
 from pipeline import clock
 from pipeline.collect.health import SourceState, source_states
 from pipeline.collect.roster import all_sources
+from pipeline.formats import short_day
 from pipeline.home import Home
 from pipeline.store import yields
 
@@ -16,7 +17,7 @@ DAYS = 14
 @dataclass(frozen=True)
 class SourceReport:
     source: SourceState
-    daily: list[int]  # new items, up to today
+    daily: list[tuple[str, int]]  # days and their new items, up to today
     items_a_day: float
     relevant: int
     voted: int
@@ -40,9 +41,11 @@ def source_reports(home: Home) -> list[SourceReport]:
         votes = yields.voted_stories(connection)
 
     def report(state: SourceState) -> SourceReport:
-        daily = [by_age[state.name][age] for age in reversed(range(DAYS))]
+        daily = [(short_day(today - timedelta(days=age)), by_age[state.name][age]) for age in reversed(range(DAYS))]
         days_watched = min(max([0, *by_age[state.name]]) + 1, DAYS)
-        return SourceReport(state, daily, sum(daily) / days_watched, *votes.get(state.name, (0, 0)))
+        return SourceReport(
+            state, daily, sum(count for _, count in daily) / days_watched, *votes.get(state.name, (0, 0))
+        )
 
     reports = map(report, source_states(home))
     return sorted(reports, key=lambda each: (not each.needs_attention, each.source.name.casefold()))

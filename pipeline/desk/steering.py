@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipeline.desk.listing import Filters, ranking, stories_for
+from pipeline.desk.listing import Filters, ranking
+from pipeline.desk.reading import stories_for
 from pipeline.home import Home
 from pipeline.rank.keywords import preview_rule
 from pipeline.store import stories

@@ -3,14 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from pipeline.desk.listing import NotFound
 from pipeline.errors import UsageError
 from pipeline.home import Home
 from pipeline.links import link_hash
 from pipeline.prepare.matches import set_wrong_company
 from pipeline.store import collected, labels, mentions, voting
 from pipeline.store.labels import Verdict, Vote
-from pipeline.stories import Story
+from pipeline.stories import NotFound, Story
 
 NO_VOTE = "none"
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from heapq import nlargest
 
-from pipeline.digest.edition import plural
+from pipeline.formats import plural
 from pipeline.home import Home
 from pipeline.languages import reads
+from pipeline.periods import Period
 from pipeline.report.counting import Counted, by_competitor, carried, relevant_stories, verdicts
 from pipeline.report.coverage import Coverage
 from pipeline.report.editing import DROPPED, PINNED, RANKED
-from pipeline.report.periods import Period
 from pipeline.report.themes import Theme, gather_themes
 from pipeline.store import marks, reports
 from pipeline.stories import Story, load_stories

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from sqlalchemy import Connection
 
+from pipeline.formats import full_day, plural
 from pipeline.home import Home
-from pipeline.report.periods import DAY, Period, runs_of
+from pipeline.periods import DAY, Period, runs_of
 from pipeline.store import reports
 
 CAUGHT_UP = timedelta(days=7)  # a fetch still finds what came out since one that long ago
@@ -43,7 +44,7 @@ class Coverage:
             return []
         days, lines = {day for day in period.days() if day >= self.began}, []
         if self.began > period.first:
-            lines.append(f"Collection began on {Period(self.began, self.began)}. Earlier days may look quiet.")
+            lines.append(f"Collection began on {full_day(self.began)}. Earlier days may look quiet.")
         if idle := days.difference([self.today], *self.tried.values()):
             lines.append(f"Nothing was collected on {_named(idle)}.")
         failed = {source: (tried - self.read[source]) & days for source, tried in self.tried.items()}
@@ -66,5 +67,5 @@ def listed(names: Sequence[str]) -> str:
 def _named(days: Collection[date]) -> str:
     runs = runs_of(days)
     others = sum(map(len, runs[RUNS_NAMED:]))
-    more = f" and {others} more day{'s' * (others > 1)}" if others else ""
+    more = f" and {plural(others, 'more day')}" if others else ""
     return ", ".join(run.spoken() for run in runs[:RUNS_NAMED]) + more

@@ -5,8 +5,9 @@ from io import BytesIO
 
 from pipeline.home import Home
 from pipeline.mail import compose
+from pipeline.periods import Period
 from pipeline.report.building import build_report
-from pipeline.report.periods import Period
+from pipeline.report.exporting import file_stem
 from pipeline.report.sheets import write_workbook
 from pipeline.report.writing import document, render
 
@@ -29,9 +30,3 @@ class Letter:
         mail.add_attachment(self.document, subtype="html", cte="base64", filename=f"{name}.html")
         mail.add_attachment(self.workbook.getvalue(), "application", XLSX, filename=f"{name}.xlsx")
         return mail
-
-
-def file_stem(period: Period) -> str:
-    return (
-        f"vedette-report-{period.first:%Y-%m}" if period.months == 1 else f"vedette-report-{period.first}-{period.last}"
-    )

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
+from pipeline.desk.reading import languages_of
 from pipeline.errors import UsageError
 from pipeline.home import Home
 from pipeline.mail import mail_settings, send
 from pipeline.mail.smtp import connected, transmit
 from pipeline.outcomes import Refused, Unconfirmed, Unreachable
+from pipeline.periods import Period
 from pipeline.readers import LOCAL, reader
-from pipeline.report.periods import Period
 from pipeline.runs import Run
 from pipeline.settings.section import Address
 from pipeline.store import reports
@@ -53,7 +54,7 @@ def send_now(home: Home, period: Period, to: str) -> None:
     except ValueError:
         raise UsageError(f"{to!r} is not an e-mail address.") from None
     mail_settings(home)
-    send(home, Letter(home, period, list(_languages(home, to))).message(to, "This report was sent to you by hand."))
+    send(home, Letter(home, period, languages_of(home, to)).message(to, "This report was sent to you by hand."))
 
 
 def mail_monthly(home: Home, run: Run) -> None:
@@ -66,7 +67,7 @@ def mail_monthly(home: Home, run: Run) -> None:
     month = Period.month_of(home.today()).before()
 
     @cache
-    def letter(languages: tuple[str, ...]) -> "Letter":
+    def letter(*languages: str) -> "Letter":
         from pipeline.report.letter import Letter  # most nights have nothing to send
 
         return Letter(home, month, list(languages))
@@ -78,10 +79,10 @@ def mail_monthly(home: Home, run: Run) -> None:
         for to in everyone:
             if states.get(to) == State.SENDING:  # under the lock, its sender is dead
                 _in_doubt(home, run, month, to, "the run was interrupted")
-            elif to not in states and (watched or letter(_languages(home, to)).report.counted):
+            elif to not in states and (watched or letter(*languages_of(home, to)).report.counted):
                 why = LISTED if to in home.settings.report.mail_to else SUBSCRIBED
                 try:
-                    _deliver(home, run, month, to, letter(_languages(home, to)).message(to, why))
+                    _deliver(home, run, month, to, letter(*languages_of(home, to)).message(to, why))
                 except Refused as error:
                     run.problems.append(f"The report for {to} was not sent, and will be tried again: {error}")
                     if isinstance(error, Unreachable):
@@ -119,7 +120,3 @@ def _in_doubt(home: Home, run: Run, month: Period, to: str, cause: str) -> None:
 def _settle(home: Home, month: Period, to: str, state: State | None) -> None:
     with home.db.write() as connection:
         reports.settle_mail(connection, to, month.first, state)
-
-
-def _languages(home: Home, email: str) -> tuple[str, ...]:
-    return tuple(found.languages if (found := reader(home, email)) else home.settings.languages[:1])

@@ -1,6 +1,5 @@
 """The report as tables: for a workbook, and for scripts."""
 
-import json
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -8,7 +7,7 @@ from pipeline.exchange.sheets import write_xlsx
 from pipeline.home import Home
 from pipeline.report.building import Profile, Report
 from pipeline.report.counting import by_competitor
-from pipeline.report.writing import comparison, document, summary, tongue
+from pipeline.report.wording import comparison, tongue
 from pipeline.store.database import batches
 from pipeline.store.unsent import headlines
 
@@ -62,16 +61,6 @@ def as_data(home: Home, report: Report) -> dict[str, Any]:
 def write_workbook(home: Home, report: Report, file: IO[bytes]) -> None:
     every_story = [*STORY, "theme", "languages", "sources", "score", "voted_or_pinned"], _every_story(home, report)
     write_xlsx(file, {**tables(home, report), "All stories": every_story})
-
-
-def write_report(home: Home, report: Report, file: IO[bytes], format: str) -> None:
-    """As text, html, xlsx or json."""
-    if format == "xlsx":
-        write_workbook(home, report, file)
-    elif format == "json":
-        file.write(json.dumps(as_data(home, report), ensure_ascii=False, default=str).encode() + b"\n")
-    else:
-        file.write((document if format == "html" else summary)(home, report).encode())
 
 
 def _figures(profile: Profile) -> list[Any]:

@@ -4,9 +4,9 @@ from datetime import date, datetime, timedelta
 from statistics import fmean, pstdev
 
 from pipeline.home import Home
+from pipeline.periods import DAY, Period
 from pipeline.report.counting import Counted, by_competitor, carried, relevant_stories, verdicts
 from pipeline.report.coverage import Coverage
-from pipeline.report.periods import DAY, Period
 from pipeline.store import reports
 
 DAYS_BEFORE = 14

@@ -8,24 +8,24 @@ from importlib.resources import files
 from itertools import groupby
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment
 from markupsafe import Markup
 
-from pipeline import charts
-from pipeline.digest.edition import plural
 from pipeline.digest.wording import Wording
+from pipeline.formats import short_day
 from pipeline.home import Home
-from pipeline.languages import direction, language_name
-from pipeline.report.building import Entry, Report, Trend
+from pipeline.periods import Period
+from pipeline.report.building import Entry, Report
 from pipeline.report.counting import by_competitor
 from pipeline.report.coverage import listed
-from pipeline.report.periods import Period
+from pipeline.report.wording import change, comparison, tongue
+from pipeline.templating import environment
 
 MOST_COLUMNS = 62
 # What the days of one column have in common, and how the column is named.
 STEPS: dict[str, tuple[Callable[[date], object], Callable[[Period], str]]] = {
     "day": (lambda day: day, Period.spoken),
-    "week": (lambda day: day.isocalendar()[:2], lambda week: Period(week.first, week.first).spoken()),
+    "week": (lambda day: day.isocalendar()[:2], lambda week: short_day(week.first)),
     "month": (lambda day: (day.year, day.month), lambda month: f"{month.first:%b %Y}"),
     "year": (lambda day: day.year, lambda year: str(year.first.year)),
 }
@@ -61,32 +61,6 @@ def render(template: str, home: Home, report: Report, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
-def change(trend: Trend | None) -> str:
-    if not trend or not (trend.now or trend.before):
-        return "–"
-    if trend.change is None:
-        return "▲ from none"
-    rounded = round(100 * trend.change)
-    return f"{'▲' if rounded > 0 else '▼'} {abs(rounded):,}%" if rounded else "level"
-
-
-def comparison(report: Report) -> str:
-    before, steady, others = report.period.before(), report.compared_on, report.not_compared
-    if not steady:
-        return f"There is no trend: no source was read throughout both this period and the one before ({before})."
-    sources = plural(len(steady), "source that was", "sources that were")
-    left_out = f" Left out of it: {listed(others)}." if others else ""
-    return f"The trend compares stories a day with {before}, on the {sources} active in both periods.{left_out}"
-
-
-def tongue(code: str) -> str:
-    return language_name(code) or "Unknown"
-
-
-def _share(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
 def _columns(period: Period) -> tuple[str, list[tuple[str, list[date]]]]:
     step = next(
         (step for step, (common, _) in STEPS.items() if len({*map(common, period.days())}) <= MOST_COLUMNS), "year"
@@ -98,14 +72,7 @@ def _columns(period: Period) -> tuple[str, list[tuple[str, list[date]]]]:
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("pipeline.digest")]),
-        autoescape=select_autoescape(),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(charts=charts, direction=direction, plural=plural, comparison=comparison)
-    templates.filters.update(change=change, tongue=tongue, share=_share, listed=listed, by_competitor=by_competitor)
-    templates.filters["number"] = "{:,}".format
+    templates = environment("pipeline.report", "pipeline.digest")
+    templates.globals["comparison"] = comparison
+    templates.filters.update(change=change, tongue=tongue, listed=listed, by_competitor=by_competitor)
     return templates

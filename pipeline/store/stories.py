@@ -11,6 +11,7 @@ from pipeline.store.tables.prepared import mentions, prepared
 from pipeline.store.tables.ranked import scores
 
 OPENING_CHARACTERS = 6000
+LARGEST_ID = 2**31 - 1  # the databases refuse to compare an id with a larger number
 
 
 def members(connection: Connection, developments: Sequence[int]) -> dict[int, list[Row]]:
@@ -18,7 +19,7 @@ def members(connection: Connection, developments: Sequence[int]) -> dict[int, li
         items, prepared.c.language, prepared.c.story, prepared.c.development, scores.c.score, scores.c.predicted
     ).select_from(prepared.join(items).outerjoin(scores))
     found = defaultdict(list)
-    for batch in batches(developments):
+    for batch in batches([each for each in developments if 0 < each <= LARGEST_ID]):
         for row in connection.execute(query.where(prepared.c.development.in_(batch))):
             found[row.development].append(row)
     return found

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from pipeline.errors import UsageError
+from pipeline.periods import Period
 from pipeline.prepare.matches import set_wrong_company
 from pipeline.report.building import build_report
 from pipeline.report.editing import edit
-from pipeline.report.periods import Period
 from pipeline.report.writing import comparison
 from tests.support.digests import publish, store
 from tests.support.insights import FEBRUARY, counts, march, news, noon, read, titles, vote

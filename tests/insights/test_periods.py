@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.errors import UsageError
-from pipeline.report.periods import Period, choose_period, runs_of
+from pipeline.periods import Period, choose_period, runs_of
 
 TODAY = date(2027, 3, 10)
 DAYS = st.dates(date(1970, 1, 1), date(2100, 1, 1))

@@ -3,8 +3,8 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from pipeline import clock
+from pipeline.periods import Period
 from pipeline.report.building import build_report
-from pipeline.report.periods import Period
 from pipeline.store import labels
 from pipeline.store.tables.collected import attempts
 

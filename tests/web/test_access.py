@@ -11,7 +11,7 @@ from pipeline.desk import access
 from pipeline.errors import UsageError
 from tests.support.web import signed_in, stranger, with_token
 from vedette.web.app import PRIVATE_PAGES
-from vedette.web.guards import on_this_site
+from vedette.web.destinations import on_this_site
 
 ANA = "ana@example.com"
 

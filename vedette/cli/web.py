@@ -45,7 +45,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Search the stored stories."""
-    from pipeline.desk import listing, searching
+    from pipeline.desk import reading, searching
     from pipeline.errors import UsageError
     from pipeline.readers import LOCAL
 
@@ -53,7 +53,7 @@ def search(
         raise UsageError("Give either words to look for, or --like and a story's id.")
     home = open_home(context)
     if like is not None:
-        stories = searching.similar(home, LOCAL, listing.story_for(home, LOCAL, like), limit)
+        stories = searching.similar(home, LOCAL, reading.story_for(home, LOCAL, like), limit)
     else:
         stories = searching.search(home, LOCAL, " ".join(words or []), "meaning" if meaning else "words", limit)
     if as_json:

@@ -9,8 +9,10 @@ from pydantic import BeforeValidator
 from starlette.routing import Route
 
 from pipeline.desk import access, listing, searching, voting
-from pipeline.desk.listing import LARGEST_ID, PAGE_LENGTH, Filters, VoteFilter, story_for
+from pipeline.desk.listing import PAGE_LENGTH, Filters, VoteFilter
+from pipeline.desk.reading import story_for
 from pipeline.search import LONGEST_QUERY
+from pipeline.store.stories import LARGEST_ID
 from vedette.web.cursors import Cursor, cursor_of, place_of
 from vedette.web.guards import READING, CurrentHome
 from vedette.web.shapes import Labelled, LabelPage, NewLabel, NewVote, Problem, Stories, Story, StoryPage, Text

@@ -13,7 +13,6 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
-from pipeline.desk.listing import NotFound
 from pipeline.desk.live import LiveHome, Unavailable
 from pipeline.desk.searching import MeaningIsOff
 from pipeline.desk.voting import NotAboutThem
@@ -21,8 +20,10 @@ from pipeline.errors import UsageError, VedetteError
 from pipeline.home import Home
 from pipeline.runs import describe
 from pipeline.signing import BadToken
+from pipeline.stories import NotFound
 from vedette.web import api
-from vedette.web.guards import SecurityHeaders, SignInNeeded, came_from, refuse_nul, refuse_other_sites, signed_in
+from vedette.web.destinations import came_from
+from vedette.web.guards import SecurityHeaders, SignInNeeded, refuse_nul, refuse_other_sites, signed_in
 from vedette.web.pages import (
     digest,
     keywords,

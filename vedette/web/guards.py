@@ -1,7 +1,6 @@
 """What stands between a request and a page: sign-in, CSRF checks and security headers."""
 
 import hmac
-import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -39,15 +38,6 @@ class SecurityHeaders:
             await send(message)
 
         await self.app(scope, receive, send_with_headers)
-
-
-def on_this_site(path: str) -> str:
-    """Browsers read //host and /\\host as other sites, and skip blanks on the way."""
-    return path if re.fullmatch(r"/(?!/)[!-\[\]-~]{0,2000}", path) else "/"
-
-
-def came_from(request: Request, otherwise: str = "/") -> str:
-    return on_this_site(re.sub(r"^https?://[^/]*", "", request.headers.get("Referer", otherwise)))
 
 
 def current_home(request: Request) -> Home:

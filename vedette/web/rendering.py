@@ -1,20 +1,22 @@
 """The templates, and the little that they compute."""
 
-from datetime import date, datetime
-from pathlib import Path
+from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
 from pipeline import clock
-from pipeline.desk.listing import languages_of
+from pipeline.desk.reading import languages_of
 from pipeline.desk.voting import own_vote
-from pipeline.languages import direction, language_name, reads
+from pipeline.formats import short_day
+from pipeline.languages import language_name, reads
 from pipeline.stories import is_link
+from pipeline.templating import environment
 from vedette.web.guards import csrf_token
 
 # Path, icon and name, by group.
@@ -65,11 +67,6 @@ def icon(name: str) -> Markup:
     return Markup('<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>').format(name)
 
 
-def written_in(language: str | None) -> Markup:
-    """A text's attributes. A browser's own guess fails on an Arabic headline that starts with a Latin name."""
-    return Markup('lang="{}" dir="{}"').format(language or "", direction(language) if language else "auto")
-
-
 @pass_context
 def when(context: Context, moment: datetime) -> str:
     home = context["home"]
@@ -78,26 +75,15 @@ def when(context: Context, moment: datetime) -> str:
         return f"{local:%H:%M}" if local.hour or local.minute else "Today"
     if (today - local.date()).days == 1:
         return "Yesterday"
-    return f"{local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
+    return short_day(local) + ("" if local.year == today.year else f" {local.year}")
 
 
-def long_day(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B %Y}"
+def language_options(codes: Iterable[str]) -> list[tuple[str, str]]:
+    """Codes and names, in the names' order."""
+    return sorted(((code, language_name(code)) for code in codes), key=lambda pair: pair[1])
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-templates.globals |= {"NAVIGATION": NAVIGATION, "VERDICTS": VERDICTS}
-templates.globals |= {function.__name__: function for function in (csrf, icon, written_in, own_vote, reads)}
-templates.filters |= {function.__name__: function for function in (when, long_day, counted, language_name)}
+templates = environment("vedette.web")
+templates.globals.update(NAVIGATION=NAVIGATION, VERDICTS=VERDICTS, csrf=csrf, icon=icon, own_vote=own_vote, reads=reads)
+templates.filters["when"] = when
 templates.tests["link"] = is_link

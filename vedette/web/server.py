@@ -8,7 +8,7 @@ from contextlib import suppress
 from threading import Thread
 
 from pipeline.desk import access
-from pipeline.desk.searching import warm_up
+from pipeline.desk.live import warm_up
 from pipeline.errors import VedetteError
 from pipeline.home import Home
 from pipeline.readers import LOCAL
@@ -25,7 +25,7 @@ def serve(home: Home, host: str = "127.0.0.1", port: int | None = None, user: st
     with _listen(host, home.settings.web.port if port is None else port) as listener:
         app = create_app(home)
         _announce(home, listener, user)
-        Thread(target=warm_up, args=[home, LOCAL], daemon=True).start()
+        Thread(target=warm_up, args=[home], daemon=True).start()
         # No access log: addresses hold the tokens of digests and sign-in links.
         config = uvicorn.Config(
             app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=5

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from pipeline.desk.digests import OpenDigest, open_digest, subscriber
-from pipeline.desk.listing import with_translation
+from pipeline.desk.reading import with_translation
 from pipeline.readers import unsubscribe
 from pipeline.signing import BadToken, ExpiredToken
 from vedette.web.guards import CurrentHome, Visitor

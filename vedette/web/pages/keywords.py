@@ -7,14 +7,14 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from pipeline.desk.listing import seen_languages
+from pipeline.desk.listing import known_languages
 from pipeline.desk.steering import preview
 from pipeline.errors import UsageError
-from pipeline.languages import base, language_name
+from pipeline.languages import base
 from pipeline.rank.keywords import learned_keywords, rules, save_rule
 from pipeline.rank.versions import model_status
 from vedette.web.guards import CurrentHome, User
-from vedette.web.rendering import page
+from vedette.web.rendering import language_options, page
 
 router = APIRouter()
 
@@ -38,7 +38,6 @@ def show(request: Request, home: CurrentHome, user: User, proposal: Annotated[Pr
     except UsageError as error:
         outcome["problem"] = str(error)
     learned = learned_keywords(home)
-    codes = {*learned, *seen_languages(home), *map(base, home.settings.languages)}
     tab = next((code for code in (proposal.tab, base(home.settings.languages[0]), *learned) if code in learned), "")
     return page(
         request,
@@ -48,7 +47,7 @@ def show(request: Request, home: CurrentHome, user: User, proposal: Annotated[Pr
         tab=tab,
         rules=rules(home),
         model=model_status(home),
-        languages=sorted(((code, language_name(code)) for code in codes), key=lambda pair: pair[1]),
+        languages=language_options({*learned, *known_languages(home)}),
         **outcome,
     )
 

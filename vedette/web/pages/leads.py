@@ -4,15 +4,15 @@ from io import BytesIO
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import RedirectResponse
 
-from pipeline.desk.listing import PAGE_LENGTH, languages_of, stories_for, story_for
+from pipeline.desk.listing import PAGE_LENGTH
+from pipeline.desk.reading import languages_of, stories_for, story_for
 from pipeline.leads import marks
 from pipeline.leads.suggestions import stored_suggestions, suggestions
+from vedette.web.destinations import back_to
 from vedette.web.downloads import download
 from vedette.web.forms import Fields
 from vedette.web.guards import CurrentHome, User
-from vedette.web.pages.login import on_this_site
 from vedette.web.rendering import page, wants_fragment
 
 SUGGESTED = 15
@@ -66,4 +66,4 @@ def save(request: Request, home: CurrentHome, user: User, development: int, fiel
         marks.mark(home, user, development, fields.get("party"), fields.get("note"), fields.get("status"))
     if wants_fragment(request):
         return page(request, "lead_actions.html", story=story, lead=marks.lead_of(home, story))
-    return RedirectResponse(on_this_site(fields.get("back", "/leads")), 303)
+    return back_to(fields.get("back", "/leads"))

@@ -4,16 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Form, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import AfterValidator
 
 from pipeline.desk import access
-from vedette.web.guards import COOKIE, CurrentHome, User, Visitor, on_this_site
+from vedette.web.destinations import Destination
+from vedette.web.guards import COOKIE, CurrentHome, User, Visitor
 from vedette.web.rendering import page
 
 router = APIRouter()
-
-
-Destination = Annotated[str, AfterValidator(on_this_site)]
 
 
 @router.get("/login")

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
-from pipeline.desk.listing import seen_languages
+from pipeline.desk.listing import known_languages
 from pipeline.errors import UsageError
 from pipeline.home import Home
-from pipeline.languages import base, language_name
+from pipeline.languages import base
 from pipeline.readers import Reader, reader, save_preferences, unsubscribe
 from pipeline.settings.delivery import LONGEST_DIGEST, WEEKDAYS, Weekday
 from vedette.web.guards import CurrentHome, SignInNeeded, User
-from vedette.web.rendering import page
+from vedette.web.rendering import language_options, page
 
 COMMON_LANGUAGES = "ar cs da de el en es fi fr he hi id it ja ko nb nl pl pt ro ru sv th tr uk vi zh"
 
@@ -65,9 +65,9 @@ def _reader(home: Home, user: str) -> Reader:
 def _form(request: Request, home: Home, shown: Reader, saved: bool = False, problem: str = "") -> Response:
     def named(*codes: str) -> list[tuple[str, str]]:
         variants = {base(code): code for code in (*codes, *shown.languages)}  # a reader's pt-BR stands in for pt
-        return sorted(((code, language_name(code)) for code in variants.values()), key=lambda pair: pair[1])
+        return language_options(variants.values())
 
-    met = [*seen_languages(home), *home.settings.languages]
+    met = [*known_languages(home), *home.settings.languages]
     return page(
         request,
         "preferences.html",

@@ -6,21 +6,18 @@ from io import BytesIO
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
-from fastapi.responses import RedirectResponse
-from pydantic import BaseModel, field_validator
 
-from pipeline.desk.listing import languages_of, story_for
+from pipeline.desk.reading import languages_of, story_for
 from pipeline.home import Home
+from pipeline.periods import Period, choose_period
 from pipeline.report import editing, monthly
 from pipeline.report.building import build_report
-from pipeline.report.letter import file_stem
-from pipeline.report.periods import Period, choose_period
-from pipeline.report.sheets import write_report
+from pipeline.report.exporting import file_stem, write_report
 from pipeline.report.writing import page_body, style_sheet
+from vedette.web.destinations import back_to
 from vedette.web.downloads import download
-from vedette.web.forms import Fields
+from vedette.web.forms import Choices, Fields
 from vedette.web.guards import CurrentHome, User
-from vedette.web.pages.login import on_this_site
 from vedette.web.rendering import page
 
 PERIODS = [
@@ -35,15 +32,10 @@ PERIODS = [
 router = APIRouter()
 
 
-class Choices(BaseModel):
+class Asked(Choices):
     period: Literal["7", "30", "90", "this", "last", "dates"] = "30"
     since: date | None = None
     until: date | None = None
-
-    @field_validator("since", "until", mode="before")
-    @classmethod
-    def _blank_is_unset(cls, value: str) -> str | None:
-        return value or None
 
     def chosen(self, home: Home) -> Period:
         if self.period == "dates":
@@ -54,7 +46,7 @@ class Choices(BaseModel):
 
 
 @router.get("/report")
-def show(request: Request, home: CurrentHome, user: User, choices: Annotated[Choices, Query()]) -> Response:
+def show(request: Request, home: CurrentHome, user: User, choices: Annotated[Asked, Query()]) -> Response:
     report = build_report(home, choices.chosen(home), languages_of(home, user))
     return page(
         request,
@@ -74,7 +66,7 @@ def style() -> Response:
 
 @router.get("/report/export.{format}")
 def export(
-    home: CurrentHome, user: User, format: Literal["html", "xlsx"], choices: Annotated[Choices, Query()]
+    home: CurrentHome, user: User, format: Literal["html", "xlsx"], choices: Annotated[Asked, Query()]
 ) -> Response:
     period, file = choices.chosen(home), BytesIO()
     write_report(home, build_report(home, period, languages_of(home, user)), file, format)
@@ -91,7 +83,7 @@ def form(request: Request, home: CurrentHome, user: User, development: int) -> R
 @router.post("/report/stories/{development}")
 def save(home: CurrentHome, user: User, development: int, fields: Fields) -> Response:
     editing.edit(home, user, story_for(home, user, development).development, fields.get("place"), fields.get("note"))
-    return RedirectResponse(on_this_site(fields.get("back", "/report")), 303)
+    return back_to(fields.get("back", "/report"))
 
 
 @router.post("/report/monthly")
@@ -99,4 +91,4 @@ def subscribe(
     home: CurrentHome, user: User, wanted: Annotated[bool, Form()], back: Annotated[str, Form()] = "/report"
 ) -> Response:
     monthly.subscribe(home, user, wanted)
-    return RedirectResponse(on_this_site(back), 303)
+    return back_to(back)

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from pipeline.desk.listing import PAGE_LENGTH, story_for
+from pipeline.desk.listing import PAGE_LENGTH
+from pipeline.desk.reading import story_for
 from pipeline.desk.searching import MOST_RESULTS, By, search, similar
 from vedette.web.guards import CurrentHome, User
 from vedette.web.rendering import page

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
-from pipeline.desk.listing import other_developments, story_for, with_translation
+from pipeline.desk.reading import other_developments, story_for, with_translation
 from pipeline.desk.voting import Choice, vote
 from pipeline.home import Home
 from pipeline.stories import Story
-from vedette.web.guards import CurrentHome, User, came_from
+from vedette.web.destinations import came_from
+from vedette.web.guards import CurrentHome, User
 from vedette.web.rendering import VERDICTS, page, wants_fragment
 
 router = APIRouter()

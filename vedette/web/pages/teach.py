@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from pipeline.desk.listing import stories_of_items
+from pipeline.desk.reading import stories_of_items
 from pipeline.rank.teach import teach_queue
 from vedette.web.guards import CurrentHome, User
 from vedette.web.rendering import page

@@ -56,6 +56,7 @@ document.addEventListener("click", (event) => {
   select(event.target.closest(".story"));
   closeMenus(event.target.closest(".menu"));
   if (event.target.id === "alert") warn("");
+  if (event.target.matches("[data-print]")) print();
 });
 
 document.addEventListener("change", (event) => {

@@ -30,7 +30,7 @@ class Period:
 
     def moments(self, zone: ZoneInfo) -> tuple[datetime, datetime]:
         """Its start, and the start of the day after it."""
-        return datetime.combine(self.first, time(), zone), datetime.combine(self.last + DAY, time(), zone)
+        return start_of(self.first, zone), start_of(self.last, zone, days_later=1)
 
     @property
     def months(self) -> int:
@@ -55,6 +55,11 @@ class Period:
         if self.first.month != self.last.month:
             return f"{first} – {last}"
         return last if self.first == self.last else f"{self.first.day}–{last}"
+
+
+def start_of(day: date, zone: ZoneInfo, days_later: int = 0) -> datetime:
+    day = min(max(day, date(1000, 1, 1)), date(9000, 1, 1))  # the calendar's ends overflow between time zones
+    return datetime.combine(day + days_later * DAY, time(), zone)
 
 
 def choose_period(
