@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from pipeline.desk.reading import stories_for, story_for
 from pipeline.digest import HEADINGS, SentDigest, sent_digest
+from pipeline.digest.edition import EXPLANATIONS
 from pipeline.home import Home
 from pipeline.readers import Reader, reader
 from pipeline.signing import BadToken, verify
@@ -16,15 +17,15 @@ class OpenDigest:
     home: Home
     sent: SentDigest
 
-    def sections(self) -> dict[str, list[Story]]:
-        """By heading."""
+    def sections(self) -> list[tuple[str, str | None, list[Story]]]:
+        """Heading, explanation and stories."""
         stories = stories_for(self.home, self.sent.recipient, self.sent.developments, mailed_only=True)
         found = {story.development: story for story in stories}
-        return {
-            HEADINGS[name]: shown
+        return [
+            (HEADINGS[name], EXPLANATIONS.get(name), shown)
             for name, developments in self.sent.sections.items()
             if (shown := [found[each] for each in developments if each in found])
-        }
+        ]
 
     def story(self, development: int) -> Story:
         if development not in self.sent.developments:

@@ -12,6 +12,7 @@ from pipeline.home import Home
 from pipeline.marks import items_of, typed
 from pipeline.store import marks
 from pipeline.stories import Story, load_stories
+from pipeline.translate import translated
 
 DISMISSED = "dismissed"
 STATUSES = {
@@ -24,8 +25,8 @@ STATUSES = {
 }
 LONGEST_PARTY = 300
 COLUMNS = (
-    *("party", "status", "note", "competitors", "title", "url", "extract", "publisher", "language", "published"),
-    *("marked_by", "marked_on", "story"),
+    *("party", "status", "note", "competitors", "title", "translation", "url", "extract", "publisher", "language"),
+    *("published", "marked_by", "marked_on", "story"),
 )
 
 
@@ -79,21 +80,22 @@ def status_counts(home: Home) -> Counter[str]:
 
 
 def list_leads(
-    home: Home, languages: Sequence[str], status: str | None = None, part: slice = slice(None)
+    home: Home, languages: Sequence[str], status: str | None = None, part: slice = slice(None), translate: bool = False
 ) -> list[Lead]:
-    """The latest change first. With no status, all but the dismissed."""
+    """The latest change first. With no status, all but the dismissed. `translate` waits for the translator."""
     wanted = [_known(status)] if status else [name for name in STATUSES if name != DISMISSED]
     with home.db.read() as connection:
         rows = marks.by_development(connection, marks.leads)
     developments = [development for development, row in reversed(rows.items()) if row.status in wanted][part]
-    return [_lead(story, rows[story.development]) for story in load_stories(home, developments, languages)]
+    stories = translated(home, load_stories(home, developments, languages), languages, fetch=translate)
+    return [_lead(story, rows[story.development]) for story in stories]
 
 
 def as_row(home: Home, lead: Lead) -> list[Any]:
     story, zone = lead.story, home.settings.timezone
     return [
-        *(lead.party, lead.status, lead.note, story.competitors, story.title, story.url, story.extract),
-        *(story.publisher, story.language, story.date.astimezone(zone).date()),
+        *(lead.party, lead.status, lead.note, story.competitors, story.title, story.translated_title, story.url),
+        *(story.extract, story.publisher, story.language, story.date.astimezone(zone).date()),
         *(lead.author, lead.at.astimezone(zone).date(), story.development),
     ]
 

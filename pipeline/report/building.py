@@ -62,10 +62,14 @@ class Report:
     compared_on: list[str]
     not_compared: list[str]
     outages: list[str]
+    untranslated: bool  # it shows a headline that the reader cannot read
 
 
-def build_report(home: Home, period: Period, languages: Sequence[str] = ()) -> Report:
-    """`languages` are the reader's: they choose the headlines, and name the themes."""
+def build_report(home: Home, period: Period, languages: Sequence[str] = (), translate: bool = True) -> Report:
+    """`languages` are the reader's: they choose the headlines, and name the themes.
+
+    Without `translate`, only stored translations are used, and the translator is not waited for.
+    """
     zone, before, languages = home.settings.timezone, period.before(), languages or home.settings.languages[:1]
     start, end = period.moments(zone)
     with home.db.read() as connection:
@@ -92,7 +96,7 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = ()) -> R
     tops = {name: _top(stories, pins, home.settings.report.top_stories) for name, stories in about.items()}
     examples = [_examples(theme, languages) for theme in themes]
     shown = sorted({*marked}.union(*tops.values(), *examples))
-    loaded = translated(home, load_stories(home, shown, languages), languages, fetch=False)
+    loaded = translated(home, load_stories(home, shown, languages), languages, fetch=translate)
     stories = {story.development: story for story in loaded}
 
     for key in noted:  # a note is always shown, even on a story that does not count
@@ -127,6 +131,7 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = ()) -> R
         compared_on=sorted(steady),
         not_compared=sorted((fetched | _sources(counted) | _sources(earlier)) - steady),
         outages=coverage.outages(period) + waiting,
+        untranslated=any(not (story.translated_title or reads(languages, story.language)) for story in loaded),
     )
 
 

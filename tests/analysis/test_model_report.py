@@ -4,14 +4,14 @@ import pytest
 
 from pipeline.analysis import pruning
 from pipeline.analysis.report import ANALYSIS, model_report
-from pipeline.desk import access
 from pipeline.errors import UsageError
 from pipeline.operations.housekeeping import housekeeping
+from pipeline.rank.score import score
 from pipeline.rank.stored import model_in_use
 from pipeline.rank.versions import pin_model
 from pipeline.store import state
 from tests.support.rank import SUBJECTS, labelled, news, ranked, share
-from tests.support.web import browser, serving, signed_in, soup
+from tests.support.web import browsing, signed_in, soup
 
 # Every story of the first hundred, whatever its subject, was written on Thursdays.
 NEWS = [row | {"text": row["text"] + " Thursdays" * (number < 100)} for number, row in enumerate(news(300))]
@@ -121,6 +121,13 @@ def test_the_page_shows_more_and_refuses_a_stale_or_empty_form(make_home):
     assert "Choose what to prune" in client.post("/model/prune", data={"version": 1}).text
 
 
+def test_pruning_on_the_page_scores_the_archive_again(make_home):
+    home = taught(make_home())
+    signed_in(home).post("/model/prune", data={"version": 1, "kinds": "keyword"})
+    assert "thursday" not in vocabulary(home)
+    assert not score(home).counts["scored"]
+
+
 def test_the_commands(make_home):
     home = make_home()
     assert "No model yet" in home.run("model", "report").stdout
@@ -137,11 +144,11 @@ def test_the_commands(make_home):
 
 def test_pruning_in_a_browser(make_home):
     home = taught(make_home())
-    with serving(home) as address, browser(viewport={"width": 390, "height": 800}) as page:
-        page.goto(access.sign_in_link(home, "local", address))
-        page.get_by_role("button", name="Sign in").click()
-        page.wait_for_url(f"{address}/")
-        page.goto(f"{address}/model")
+    with browsing(home, viewport={"width": 390, "height": 800}) as page:
+        page.goto("/model")
+        assert page.locator("#independence .scroll").evaluate_all(
+            "all => all.every(e => e.scrollWidth == e.clientWidth)"
+        )
         assert page.locator("figure polyline").count() == 6
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.get_by_role("button", name="Check and prune").click()

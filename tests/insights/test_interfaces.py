@@ -1,3 +1,4 @@
+import csv
 import json
 from io import BytesIO
 
@@ -8,12 +9,11 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from pipeline import charts
-from pipeline.desk.access import sign_in_link
 from pipeline.leads.marks import list_leads
-from pipeline.report.monthly import audience
-from tests.support.digests import ANA, mailing, publish, text_of
-from tests.support.insights import news, read
-from tests.support.web import browser, serving, signed_in, soup, stranger
+from pipeline.report.monthly import audience, send_now
+from tests.support.digests import ANA, html_of, mailing, publish, text_of
+from tests.support.insights import MARCH, news, read
+from tests.support.web import browsing, signed_in, soup, stranger, translator
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
@@ -58,6 +58,42 @@ def test_text_stays_text_on_every_page_and_in_the_file(home):
         assert not page.select("[onerror], [href^=javascript], [style]")
 
 
+def test_the_report_and_the_leads_are_translated_beside_their_originals(make_home, mailbox, site):
+    home, title = mailing(make_home(), mailbox, translation=translator(site)), "Norvane تفوز بعقد لأتمتة الميناء"
+    (story,) = publish(home, news(title, 20, language="ar"))
+    client = signed_in(home)
+    page = soup(client.get("/report"))
+    assert (page.select_one(".told .title")["dir"], site.paths()) == ("rtl", [])
+    for address in (page.select_one("#report [hx-get]")["hx-get"], "/report/export.html"):
+        page = soup(client.get(address))
+        assert [each.text for each in page.select(".told [lang]")] == [f"EN {title}", title]
+        assert not page.select("[hx-get]")
+    send_now(home, MARCH, ANA)
+    assert html_of(mailbox.messages[0]).count(title) == 2
+
+    (other,) = publish(home, news("Quillon gewinnt einen Auftrag", 21, language="de"))
+    for each in (story, other):
+        client.post(f"/leads/{each}")
+    assert len(soup(client.get("/leads")).select(".wording[hx-get]")) == 1
+    rows = csv.DictReader(client.get("/leads/export.csv").text.splitlines())
+    assert {row["translation"] for row in rows} == {f"EN {title}", "EN Quillon gewinnt einen Auftrag"}
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@"])
+def test_no_download_holds_a_formula(make_home, start):
+    home, text = make_home(), f"{start}SUM(1,2)"
+    home.configure(competitors=[{"name": text, "aliases": ["Norvane"]}])
+    (story,) = publish(home, news(f"{text} Norvane", 20, text=f"{text} is all.", publisher=text))
+    client = signed_in(home)
+    client.post(f"/leads/{story}", data={"party": text, "note": text})
+    client.post(f"/report/stories/{story}", data={"note": text})
+    for address in ("/leads/export.xlsx", "/report/export.xlsx"):
+        cells = [cell for sheet in load_workbook(BytesIO(client.get(address).content)) for row in sheet for cell in row]
+        assert {cell.data_type for cell in cells if text in str(cell.value)} == {"s"}
+    _, row = csv.reader(client.get("/leads/export.csv").text.splitlines())
+    assert [cell[0] for cell in row if text in cell] == ["'"] * 6
+
+
 def test_forms_can_clear_what_was_typed(make_home):
     home = make_home()
     story, *_ = with_news(home)
@@ -82,9 +118,7 @@ def test_pages_work_when_empty_and_refuse_what_is_wrong(make_home):
 def test_an_analyst_edits_the_report_and_marks_leads_in_a_browser(make_home, mailbox):
     home = make_home(email=mailbox.settings, recipients=[{"email": ANA}])
     order, *_ = with_news(home)
-    with serving(home) as address, browser() as page:
-        page.goto(sign_in_link(home, ANA, address))
-        page.click("main button")
+    with browsing(home, ANA) as page:
         page.click(".side >> text=Report")
         page.click("#competitor-1 >> text=Pin")
         page.click("#pinned summary")
@@ -100,7 +134,7 @@ def test_an_analyst_edits_the_report_and_marks_leads_in_a_browser(make_home, mai
         assert not any(map(page.is_visible, ["#dropped", ".editing", ".side"]))
         page.emulate_media(media="screen")
 
-        page.goto(f"{address}/leads/suggested")
+        page.goto("/leads/suggested")
         page.fill(f"#story-{order} [name=party]", "Brellmann")
         page.keyboard.press("Enter")
         page.wait_for_selector("text=Lead: Brellmann")

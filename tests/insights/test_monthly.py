@@ -1,5 +1,4 @@
-import subprocess
-import threading
+import signal
 from io import BytesIO
 
 import pytest
@@ -11,6 +10,7 @@ from pipeline.report.editing import edit
 from pipeline.report.monthly import subscribe
 from tests.support.digests import ANA, BEN, html_of, mailing, publish, text_of
 from tests.support.insights import news, on, read
+from tests.support.web import running
 
 BOSS = "boss@example.com"
 
@@ -54,18 +54,16 @@ def test_a_refused_mail_is_tried_again_and_holds_up_nobody(make_home, mailbox):
 
 def test_a_run_that_is_killed_as_it_sends_does_not_send_again(home, mailbox):
     subscribed(home, mailbox)
-    arrived = threading.Event()
 
     class Killing(list):
         def append(self, message):
             super().append(message)
             process.kill()
             process.wait()
-            arrived.set()
 
     mailbox.messages = Killing()
-    process = home.start("housekeeping", stderr=subprocess.DEVNULL)
-    assert arrived.wait(120)
+    with running(home, "housekeeping") as process:
+        assert process.wait() == -signal.SIGKILL
     assert "--month 2027-03 --mail-to ana@example.com" in housekeeping(home).problems[0]
     assert housekeeping(home).problems == []
     assert len(mailbox.messages) == 1

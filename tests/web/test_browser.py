@@ -1,4 +1,3 @@
-import json
 import subprocess
 from datetime import timedelta
 
@@ -7,14 +6,11 @@ from playwright.sync_api import expect
 from pipeline import clock
 from pipeline.collect import collect
 from pipeline.daily import daily_job
-from pipeline.desk.access import sign_in_link
 from pipeline.prepare import prepare
 from pipeline.rank.score import score
 from pipeline.rank.train import train
-from tests.support.servers import free_port, rss, wait_until
-from tests.support.web import browser, serving
-
-expect.set_options(timeout=30_000)
+from tests.support.servers import free_port, rss
+from tests.support.web import browser, browsing, running, serving, translator
 
 RECALLS = [
     "Norvane issues a recall of forklifts whose brakes overheat",
@@ -86,39 +82,50 @@ def test_a_newcomer_signs_in_from_the_terminal_and_votes_by_keyboard(make_home, 
     def labelled():
         return {item["title"]: item["relevant"] for item in home.exported() if item["relevant"] is not None}
 
-    with home.start("serve", "--port", 0, stdout=subprocess.PIPE) as server, browser() as page:
-        try:
-            page.goto(server.stdout.readline().split()[-1])
-            page.get_by_role("button", name="Sign in").click()
-            page.wait_for_url("**/")
-            first, second = page.locator(".headline").all_inner_texts()[:2]
-            for key in "jjkyn":
-                page.keyboard.press(key)
-            expect(page.locator(".undo")).to_have_count(2)
-            assert labelled() == {first: True, second: False}
-            for left in (1, 0):
-                page.keyboard.press("u")
-                expect(page.locator(".undo")).to_have_count(left)
-            assert labelled() == {}
+    with running(home, "serve", "--port", 0, stdout=subprocess.PIPE) as server, browser() as page:
+        page.goto(server.stdout.readline().split()[-1])
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url("**/")
+        first, second = page.locator(".headline").all_inner_texts()[:2]
+        for key in "jjkyn":
+            page.keyboard.press(key)
+        expect(page.locator(".undo")).to_have_count(2)
+        assert labelled() == {first: True, second: False}
+        for left in (1, 0):
+            page.keyboard.press("u")
+            expect(page.locator(".undo")).to_have_count(left)
+        assert labelled() == {}
 
-            page.get_by_label("Language").select_option("ja")
-            expect(page.locator(".headline")).to_have_text([news["price"]])
-            assert "language=ja" in page.url
-        finally:
-            server.terminate()
-        wait_until(lambda: server.poll() is not None)
+        page.get_by_label("Language").select_option("ja")
+        expect(page.locator(".headline")).to_have_text([news["price"]])
+        assert "language=ja" in page.url
+
+        server.terminate()
+        server.wait()
         page.get_by_role("button", name="Not relevant").click()
         expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
 
 
 def test_translations_arrive_as_stories_come_into_view(make_home, stock, site, news):
-    translation = {"service": "libretranslate", "url": site.url}
-    site.pages["/translate"] = lambda request: json.dumps(
-        {"translatedText": ["In English"] * len(json.loads(request.body)["q"])}
-    )
-    home = stock(make_home(), translation=translation)
-    with serving(home) as address, browser(viewport={"width": 1200, "height": 2000}) as page:
-        page.goto(sign_in_link(home, "local", address))
-        page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_role("link", name="In English")).to_have_count(2)
+    home = stock(make_home(), translation=translator(site))
+    with browsing(home, viewport={"width": 1200, "height": 2000}) as page:
+        expect(page.locator(".original b")).to_have_count(2)
         assert set(page.locator(".original b").all_inner_texts()) == {news["werk"], news["price"]}
+        expect(page.get_by_role("link", name=f"EN {news['werk']}")).to_be_visible()
+
+
+def test_on_a_phone_every_page_fits_and_every_kind_of_vote_counts(make_home, stock):
+    home = stock(make_home())
+    home.add({"title": "Norvane " + "Donaudampfschifffahrt" * 9, "text": "https://news.example/" + "x" * 200})
+    prepare(home), score(home)
+    with browsing(home, viewport={"width": 360, "height": 640}) as page:
+        for address in ("/?period=all", *(link.get_attribute("href") for link in page.locator(".side li a").all())):
+            page.goto(address)
+            assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+        page.goto("/teach")
+        story = page.locator(".story:has([value^=wrong_company])").last
+        story = page.locator("#" + story.get_attribute("id"))
+        story.locator("summary").click()
+        expect(story.locator(".menu > div")).to_be_in_viewport(ratio=1)
+        story.locator("[value^=wrong_company]").first.click()
+        expect(page.locator(".tally output")).to_have_text("1")

@@ -5,7 +5,7 @@ import httpx
 
 from pipeline.store import labels
 from tests.support.servers import rss, wait_until
-from tests.support.web import serving, sign_in
+from tests.support.web import PATIENCE, running, serving, sign_in
 
 PEOPLE = [f"analyst{number}@example.com" for number in range(20)]
 VERDICTS = "relevant", "not_relevant", "already_knew"
@@ -21,7 +21,7 @@ def test_twenty_people_voting_during_a_collection_lose_no_vote(home, stock, site
         """Held back until the voting starts, so that the two write at once."""
         links = (f"https://news.example/{number}/{entry}" for entry in range(ENTRIES))
         body = rss(*({"title": f"Norvane at {link}", "link": link} for link in links))
-        return site.feed(f"feed{number}", lambda _: voting.wait(60) and body)
+        return site.feed(f"feed{number}", lambda _: voting.wait(PATIENCE) and body)
 
     home.configure(sources=[feed(number) for number in range(FEEDS)])
 
@@ -37,12 +37,14 @@ def test_twenty_people_voting_during_a_collection_lose_no_vote(home, stock, site
         return {(person, story, verdict) for story, verdict in last.items()}
 
     with serving(home) as address, ThreadPoolExecutor(len(PEOPLE)) as pool:
-        clients = [sign_in(httpx.Client(base_url=address, timeout=120, trust_env=False), home, each) for each in PEOPLE]
-        collecting = home.start("collect")
-        wait_until(lambda: "/feed0" in site.paths())
-        cast = set().union(*pool.map(vote_until_collected, PEOPLE, clients))
+        clients = [
+            sign_in(httpx.Client(base_url=address, timeout=PATIENCE, trust_env=False), home, each) for each in PEOPLE
+        ]
+        with running(home, "collect") as collecting:
+            wait_until(lambda: "/feed0" in site.paths() or collecting.poll() is not None, PATIENCE)
+            cast = set().union(*pool.map(vote_until_collected, PEOPLE, clients))
 
-    assert collecting.wait() == 0
+    assert collecting.returncode == 0
     with home.db.read() as connection:
         assert {(vote.author, vote.item_id, vote.verdict) for vote in labels.votes(connection)} == cast
     assert len(home.exported()) == len(stories) + FEEDS * ENTRIES

@@ -45,6 +45,13 @@ def test_the_link_proposes_a_vote_and_gives_access_to_that_digest_alone(mailed, 
     assert client.get(link.replace("/d/", "/d/A")).status_code == 404
 
 
+def test_its_signed_in_reader_can_go_on_from_the_digest(mailed):
+    home, _, link = mailed
+    assert soup(signed_in(home, ANA).get(link)).select('.story a[href^="/leads/"]')
+    for client in (stranger(home), signed_in(home, "local")):
+        assert not soup(client.get(link)).select('a[href^="/leads"]')
+
+
 def test_an_expired_link_offers_sign_in_and_returns_to_the_story(mailed):
     home, _, link = mailed
     client = stranger(home)

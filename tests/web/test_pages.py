@@ -7,7 +7,7 @@ from pipeline import clock
 from pipeline.prepare import prepare
 from pipeline.rank.score import score
 from pipeline.readers import reader
-from tests.support.web import headlines, signed_in, soup
+from tests.support.web import headlines, signed_in, soup, translator
 
 ANA, BO = "ana@example.com", "bo@example.com"
 
@@ -39,7 +39,7 @@ def test_today_ranks_and_filters(home, stock, news):
 
     everything = set(news) - {"weather"}
     assert headlines(client.get("/"))[0] == news["deal"]
-    assert shown(competitor="", since="", vote="") == shown(period="7d") == everything
+    assert shown(period="", competitor="", since="", vote="") == shown(period="7d") == everything
     assert shown(competitor="Quillon") == {"picnic", "both", "werk"}
     assert shown(competitor="-") == {"weather"}
     assert shown(language="ja") == {"price"}
@@ -98,10 +98,7 @@ def test_search_on_the_page_and_the_command_line(make_home, stock, news):
 
 
 def test_only_shown_stories_are_translated_and_only_once(make_home, stock, site, news):
-    site.pages["/translate"] = lambda request: json.dumps(
-        {"translatedText": [f"EN {text}" for text in json.loads(request.body)["q"]]}
-    )
-    client = signed_in(stock(make_home(), translation={"service": "libretranslate", "url": site.url}))
+    client = signed_in(stock(make_home(), translation=translator(site)))
     (waiting,) = soup(client.get("/?language=de")).select(".wording[hx-get]")
     assert "/translate" not in site.paths()
     assert headlines(client.get(waiting["hx-get"])) == [f"EN {news['werk']}"]

@@ -17,6 +17,7 @@ from pipeline.formats import short_day
 from pipeline.languages import language_name, reads
 from pipeline.stories import is_link
 from pipeline.templating import environment
+from vedette.web.destinations import came_from
 from vedette.web.guards import csrf_token
 
 # Path, icon and name, by group.
@@ -84,6 +85,7 @@ def language_options(codes: Iterable[str]) -> list[tuple[str, str]]:
 
 
 templates = environment("vedette.web")
-templates.globals.update(NAVIGATION=NAVIGATION, VERDICTS=VERDICTS, csrf=csrf, icon=icon, own_vote=own_vote, reads=reads)
+templates.globals.update(NAVIGATION=NAVIGATION, VERDICTS=VERDICTS)
+templates.globals.update(came_from=came_from, csrf=csrf, icon=icon, own_vote=own_vote, reads=reads)
 templates.filters["when"] = when
 templates.tests["link"] = is_link

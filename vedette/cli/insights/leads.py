@@ -26,7 +26,7 @@ def list_(
     from pipeline.leads.marks import COLUMNS, as_row, list_leads, write_leads
 
     chosen, home = format_of(format, output, {".csv": "csv", ".xlsx": "xlsx"}), open_home(context)
-    found = list_leads(home, home.settings.languages[:1], status)
+    found = list_leads(home, home.settings.languages[:1], status, translate=bool(chosen))
     if chosen:
         with opened(output, chosen) as file:
             write_leads(home, found, file, chosen, for_excel=bool(output))
@@ -80,6 +80,8 @@ def suggest(
                 for s in stories
             ]
         )
+    elif not stories:
+        log.info("Nothing to suggest: no unmarked story of the last 90 days names a competitor.")
     else:
         rows = [[s.development, f"{chances[s.development]:.2f}", ", ".join(s.competitors), s.title] for s in stories]
         print_table(["Story", "Score", "Competitor", "Headline"], rows)

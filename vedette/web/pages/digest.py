@@ -41,12 +41,13 @@ def show(request: Request, home: CurrentHome, user: Visitor, token: str, story: 
             return RedirectResponse(back, 303)
         status = 410 if isinstance(error, ExpiredToken) else 404
         return page(request, "login.html", status, next=back, notice=f"{error} Sign in to go on.")
+    own = user == digest.sent.recipient  # then the cards lead on to the other pages
     return page(
         request,
         "digest.html",
-        user=user if user == digest.sent.recipient else None,
+        user=user if own else None,
         voter=digest.sent.recipient,
-        story_base=f"/d/{token}",
+        story_base="" if own else f"/d/{token}",
         day=digest.sent.day,
         sections=digest.sections(),
         opened=story,

@@ -47,7 +47,7 @@ def suggested(request: Request, home: CurrentHome, user: User, fresh: bool = Fal
 @router.get("/leads/export.{format}")
 def export(home: CurrentHome, user: User, format: Literal["csv", "xlsx"], status: str = "") -> Response:
     file = BytesIO()
-    marks.write_leads(home, marks.list_leads(home, languages_of(home, user), status), file, format)
+    marks.write_leads(home, marks.list_leads(home, languages_of(home, user), status, translate=True), file, format)
     return download(file, f"vedette-leads-{home.today()}.{format}")
 
 

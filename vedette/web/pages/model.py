@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, BackgroundTasks, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
@@ -26,16 +26,20 @@ def show(request: Request, home: CurrentHome, keywords: Annotated[int, Query(ge=
 
 
 @router.post("/model/prune")
-def prune(home: CurrentHome, asked: Annotated[Pruning, Form()]) -> Response:
+def prune(home: CurrentHome, later: BackgroundTasks, asked: Annotated[Pruning, Form()]) -> Response:
     from pipeline.analysis import pruning
+    from pipeline.rank.score import score
 
     pruning.prune(home, asked.kinds, asked.version)
+    later.add_task(score, home)
     return RedirectResponse("/model#pruning", 303)
 
 
 @router.post("/model/restore")
-def restore(home: CurrentHome) -> Response:
+def restore(home: CurrentHome, later: BackgroundTasks) -> Response:
     from pipeline.analysis import pruning
+    from pipeline.rank.score import score
 
     pruning.restore(home)
+    later.add_task(score, home)
     return RedirectResponse("/model#pruning", 303)

@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
+from pydantic import Field
 
 from pipeline.desk.reading import languages_of, story_for
 from pipeline.home import Home
@@ -36,6 +37,7 @@ class Asked(Choices):
     period: Literal["7", "30", "90", "this", "last", "dates"] = "30"
     since: date | None = None
     until: date | None = None
+    translate: bool = Field(False, exclude=True)  # the page comes at once, and then asks for its translations
 
     def chosen(self, home: Home) -> Period:
         if self.period == "dates":
@@ -47,7 +49,7 @@ class Asked(Choices):
 
 @router.get("/report")
 def show(request: Request, home: CurrentHome, user: User, choices: Annotated[Asked, Query()]) -> Response:
-    report = build_report(home, choices.chosen(home), languages_of(home, user))
+    report = build_report(home, choices.chosen(home), languages_of(home, user), choices.translate)
     return page(
         request,
         "report.html",

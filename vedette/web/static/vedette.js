@@ -73,6 +73,10 @@ document.addEventListener("submit", (event) => {
   if (!event.submitter?.matches(".undo")) voted.push(id);
 }, true);
 
+document.addEventListener("toggle", (event) => {
+  if (event.target.matches(".menu[open]")) event.target.lastElementChild.scrollIntoView({ block: "nearest" });
+}, true);
+
 function warn(message) {
   document.getElementById("alert").textContent = message;
 }
@@ -84,7 +88,7 @@ document.addEventListener("htmx:response:error", (event) => warn(event.detail.ct
 document.addEventListener("htmx:after:swap", () => {
   const tally = document.querySelector(".tally");
   if (!tally) return;
-  const done = document.querySelectorAll('.story:has([aria-pressed="true"])').length;
+  const done = document.querySelectorAll("[data-vote]").length;
   tally.querySelector("progress").value = tally.querySelector("output").value = done;
 });
 
