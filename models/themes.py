@@ -29,7 +29,7 @@ def theme_count(stories: int) -> int:
 
 
 def reduced(vectors: np.ndarray, groupings: Sequence[Sequence[Hashable]] = ()) -> np.ndarray:
-    """Unit vectors along the main axes, less what each group has in common: a company or a language is no theme."""
+    """Unit vectors along the main axes, less what each group has in common: a company is no theme."""
     points = vectors - vectors.mean(axis=0)
     for grouping in groupings:
         _, groups, sizes = np.unique(grouping, return_inverse=True, return_counts=True)  # type: ignore[call-overload]

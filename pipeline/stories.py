@@ -1,7 +1,7 @@
 """A story as a reader sees it: one development, shown by the best of the items that tell it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -62,15 +62,22 @@ class Story:
 
 
 def load_stories(
-    home: Home, development_ids: Sequence[int], languages: Sequence[str], mailed_only: bool = False
+    home: Home,
+    development_ids: Sequence[int],
+    languages: Sequence[str],
+    mailed_only: bool = False,
+    hits: Collection[int] = (),
 ) -> list[Story]:
-    """In the order asked for. `mailed_only` leaves out imported, old and baseline items."""
+    """In the order asked for. `mailed_only` leaves out imported, old and baseline items.
+
+    `hits` are the items that a search or a filter found. Only a telling that the reader can read goes before them.
+    """
     from pipeline.rank.explain import explain
 
     with home.db.read() as connection:
         members = store.members(connection, development_ids)
         groups = [
-            sorted(rows, key=lambda row: _preference(row, languages))
+            sorted(rows, key=lambda row: _preference(row, languages, hits))
             for development in development_ids
             if (rows := [row for row in members.get(development, []) if row.mailing in MAILED or not mailed_only])
         ]
@@ -121,10 +128,11 @@ def is_link(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
 
 
-def _preference(row: Row, languages: Sequence[str]) -> tuple[Any, ...]:
+def _preference(row: Row, languages: Sequence[str], hits: Collection[int]) -> tuple[Any, ...]:
     return (
         row.mailing not in MAILED,
         not reads(languages, row.language),
+        row.id not in hits,
         not is_link(row.url),
         row.aggregated,
         row.kind != "article",

@@ -44,7 +44,8 @@ def list_stories(
 ) -> Listing:
     places, day = ranking(home, user, filters, after, limit + 1)
     shown = list(places)[:limit]
-    return Listing(stories_for(home, user, shown), places[shown[-1]] if len(places) > limit else None, day)
+    hits = {place.item_id for place in places.values()} if filters.language or filters.source else ()
+    return Listing(stories_for(home, user, shown, hits=hits), places[shown[-1]] if len(places) > limit else None, day)
 
 
 def ranking(

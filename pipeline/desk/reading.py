@@ -1,6 +1,6 @@
 """Stories as one user reads them: in their languages."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pipeline.home import Home
 from pipeline.readers import reader
@@ -16,10 +16,12 @@ def languages_of(home: Home, user: str) -> list[str]:
     return found.languages if found else home.settings.languages[:1]
 
 
-def stories_for(home: Home, user: str, developments: Sequence[int], mailed_only: bool = False) -> list[Story]:
+def stories_for(
+    home: Home, user: str, developments: Sequence[int], mailed_only: bool = False, hits: Collection[int] = ()
+) -> list[Story]:
     """With the translations that are stored. Fetching more would hold up the page."""
     languages = languages_of(home, user)
-    return translated(home, load_stories(home, developments, languages, mailed_only), languages, fetch=False)
+    return translated(home, load_stories(home, developments, languages, mailed_only, hits), languages, fetch=False)
 
 
 def stories_of_items(home: Home, user: str, item_ids: Sequence[int]) -> list[Story]:

@@ -94,6 +94,11 @@ def test_no_download_holds_a_formula(make_home, start):
     assert [cell[0] for cell in row if text in cell] == ["'"] * 6
 
 
+def test_a_tie_for_the_most_news_names_no_winner(make_home):
+    with_news(home := make_home())
+    assert "Norvane, Quillon 50%" in soup(signed_in(home).get("/report")).select_one(".figures").text
+
+
 def test_forms_can_clear_what_was_typed(make_home):
     home = make_home()
     story, *_ = with_news(home)

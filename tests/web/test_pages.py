@@ -7,6 +7,7 @@ from pipeline import clock
 from pipeline.prepare import prepare
 from pipeline.rank.score import score
 from pipeline.readers import reader
+from tests.support.digests import publish
 from tests.support.web import headlines, signed_in, soup, translator
 
 ANA, BO = "ana@example.com", "bo@example.com"
@@ -26,7 +27,7 @@ def test_every_page_opens_in_an_empty_home(home):
     assert len(pages) >= 7
     for address in (*pages, "/search?q=robots"):
         assert soup(client.get(address)).h1
-    assert [client.get(f"/stories/{n}").status_code for n in (1, 10**30, "x")] == [404, 404, 422]
+    assert [client.get(f"/stories/{n}").status_code for n in (1, 10**30, "x")] == [404, 404, 404]
     assert client.get("/?competitor=%00").status_code == 422
 
 
@@ -95,6 +96,16 @@ def test_search_on_the_page_and_the_command_line(make_home, stock, news):
     assert "meaning = true" in client.get("/search?q=deal&by=meaning").text
     assert news["deal"] not in headlines(client.get("/search", params={"like": item(home, news["deal"])["story"]}))
     assert [story["title"] for story in json.loads(home.run("search", "picnics", "--json").stdout)] == [news["picnic"]]
+
+
+def test_a_story_is_shown_by_the_telling_that_was_found_unless_another_can_be_read(make_home):
+    home, japanese = make_home(), "Norvane、倉庫ロボットの価格を引き下げ"
+    (story,) = publish(home, {"title": "Norvane宣布机器人降价", "language": "zh"})
+    publish(home, {"title": japanese, "language": "ja", "development": story})
+    client, addresses = signed_in(home), ("/search?q=価格", "/?language=ja")
+    assert [headlines(client.get(address)) for address in addresses] == [[japanese]] * 2
+    publish(home, {"title": "Norvane cuts its prices", "language": "en", "development": story})
+    assert [headlines(client.get(address)) for address in addresses] == [["Norvane cuts its prices"]] * 2
 
 
 def test_only_shown_stories_are_translated_and_only_once(make_home, stock, site, news):

@@ -43,6 +43,7 @@ from vedette.web.rendering import page, wants_fragment
 
 OPEN_PAGES = (login, digest)  # each checks its own token
 PRIVATE_PAGES = (today, story, search, leads, report, teach, keywords, model, missed, sources, preferences)
+NOTHING_HERE = "There is nothing at this address."
 
 log = logging.getLogger(__name__)
 
@@ -106,9 +107,11 @@ def show_failure(request: Request, error: Exception) -> Response:
 def _status_and_message(error: Exception) -> tuple[int, str]:
     match error:
         case HTTPException(status_code=404):
-            return 404, "There is nothing at this address."
+            return 404, NOTHING_HERE
         case HTTPException():
             return error.status_code, error.detail
+        case RequestValidationError() if error.errors()[0]["loc"][0] == "path":
+            return 404, NOTHING_HERE
         case RequestValidationError():
             message = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:5])
             return 422, message.encode(errors="replace").decode()
