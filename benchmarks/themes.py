@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score, davies_bouldin_score, silhouette_score
+from threadpoolctl import threadpool_limits
 
 from models import themes
 from pipeline.home import Home
@@ -52,6 +53,7 @@ def load(home: Home, path: Path, size: int) -> tuple[np.ndarray, np.ndarray]:
     return np.load(kept), np.array([row["relevant"] for row in rows])
 
 
+@threadpool_limits.wrap(1)  # idle threads spin, which would count as work
 def measure(method: Method, vectors: np.ndarray, categories: np.ndarray) -> np.ndarray:
     points, count, figures = themes.reduced(vectors), themes.theme_count(len(vectors)), []
     for seed in SEEDS:

@@ -84,7 +84,9 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = (), tran
     fetched = coverage.known(period) | coverage.known(before)
     # Imports are not fetched, so they can be compared only where they are all there is.
     steady = coverage.active(period) & coverage.active(before) if fetched else _sources(counted) & _sources(earlier)
-    now, then = by_competitor(counted, steady), by_competitor(earlier, steady)
+    # Set against whole days, a day that has only begun would pass for a fall.
+    comparable = [story for story in earlier if story.dated < start - coverage.unread]
+    now, then = by_competitor(counted, steady), by_competitor(comparable, steady)
 
     about: dict[str, list[Counted]] = defaultdict(list)
     for story in counted:
@@ -122,7 +124,7 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = (), tran
     waiting = [f"{plural(unranked, 'item is', 'items are')} not ranked yet, and so not counted."] if unranked else []
     return Report(
         period=period,
-        overall=profile("All competitors", counted, len(carried(counted, steady)), len(carried(earlier, steady))),
+        overall=profile("All competitors", counted, len(carried(counted, steady)), len(carried(comparable, steady))),
         competitors=[profile(name, about[name], now[name], then[name], tops.get(name, ())) for name in names],
         themes=[(theme, entries(keys)) for theme, keys in zip(themes, examples, strict=True)],
         pinned=entries(pins),

@@ -13,6 +13,7 @@ from pipeline.periods import DAY, Period, runs_of
 from pipeline.store import reports
 
 CAUGHT_UP = timedelta(days=7)  # a fetch still finds what came out since one that long ago
+LEEWAY = timedelta(hours=1)  # an undated story bears the time of its fetch, which shifts from day to day
 RUNS_NAMED, NAMES_SHOWN = 6, 12
 
 
@@ -24,7 +25,10 @@ class Coverage:
         self.began = (first := reports.first_attempt(connection)) and first.astimezone(zone).date()
         self.tried: dict[str, set[date]] = defaultdict(set)
         self.read: dict[str, set[date]] = defaultdict(set)
-        for source, at, ok in reports.attempts_between(connection, start - CAUGHT_UP, end + CAUGHT_UP):
+        attempts = reports.attempts_between(connection, start - CAUGHT_UP, end + CAUGHT_UP)
+        last_read = max((at for _, at, ok in attempts if ok), default=end)
+        self.unread = max(end - last_read - LEEWAY, timedelta())  # the period's end, such as the rest of today
+        for source, at, ok in attempts:
             self.tried[source].add(day := at.astimezone(zone).date())
             if ok:
                 self.read[source].add(day)

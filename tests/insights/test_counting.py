@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -87,6 +87,15 @@ def test_a_source_that_is_added_or_breaks_makes_no_trend(home):
     assert norvane.change == pytest.approx((4 / 31) / (2 / 28) - 1)
     assert "Left out of it: added, broken." in comparison(report)
     assert report.outages == ["broken could not be read on 10–31 Mar."]
+
+
+def test_a_day_that_has_only_begun_makes_no_trend(make_home):
+    home = make_home()
+    read(home, "wire", range(20, 35))  # at noon
+    moments = [noon(day) + timedelta(hours=hours) for day in range(21, 35) for hours in (-3, 3, 6)]
+    publish(home, *({"title": f"Norvane story {n}", "published": at} for n, at in enumerate(moments) if at < noon(34)))
+    trend = build_report(home, Period(noon(28).date(), noon(34).date())).overall.trend
+    assert (trend.before, trend.now, trend.change) == (19, 19, 0)
 
 
 def test_a_home_that_rests_at_weekends_has_a_trend(make_home):
