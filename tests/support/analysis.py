@@ -1,9 +1,10 @@
 """Invented articles whose best sentence is known."""
 
 import random
+from itertools import product
 
-from tests.support.rank import FILLER
-
+# So many that no two articles pass for one story.
+FILLER = list(map("".join, product("bkmtzr", "aiou", "lnrfg", "aiou", "dkmptx")))
 NEWS_WORDS = ["acquires", "launches", "recalls", "tariff", "contract", "factory", "patent", "merger", "robot", "tender"]
 
 

@@ -126,6 +126,6 @@ def test_on_a_phone_every_page_fits_and_every_kind_of_vote_counts(make_home, sto
         story = page.locator(".story:has([value^=wrong_company])").last
         story = page.locator("#" + story.get_attribute("id"))
         story.locator("summary").click()
-        expect(story.locator(".menu > div")).to_be_in_viewport(ratio=1)
+        story.locator(".menu a").last.click(trial=True)  # the tab bar does not cover it
         story.locator("[value^=wrong_company]").first.click()
         expect(page.locator(".tally output")).to_have_text("1")
