@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.errors import UsageError
-from pipeline.exchange.importing import import_file, read_rows
+from pipeline.exchange.importing import BATCH, import_file, read_rows
 from pipeline.exchange.sheets import defused, undefused
 from pipeline.settings.section import UTC_ZONE
 from pipeline.store import labels
@@ -32,7 +32,7 @@ def facts(home):
 
 def rows_of(tmp_path, text, name="rows.csv", **options):
     (tmp_path / name).write_text(text, newline="")
-    return read_rows(tmp_path / name, UTC_ZONE, options.get("day_first"))
+    return list(read_rows(tmp_path / name, UTC_ZONE, options.get("day_first")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -89,6 +89,13 @@ def test_a_known_url_gets_the_label_keeps_the_rest_and_has_a_history(home):
     assert run.counts["new_labels"] == 0
     with home.db.read() as connection:
         assert [(vote.id, vote.author) for vote in labels.votes(connection)] == [(2, "import")]
+
+
+def test_a_link_that_stands_twice_far_apart_is_one_item_with_its_last_label(home):
+    first, last = ({"url": "https://a.example/1", "title": title, "relevant": title == "B"} for title in "AB")
+    run = home.add(first, *[{}] * BATCH, last)
+    assert run.counts == {"rows": BATCH + 2, "new_items": BATCH + 1, "new_labels": 1}
+    assert facts(home)[0] == ("https://a.example/1", "A", None, True)
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx"])

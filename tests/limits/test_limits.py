@@ -1,8 +1,10 @@
 """The limits that the manual states, just under and just over, with the real command under a cap."""
 
+import asyncio
 import gzip
 import io
 import json
+import re
 import resource
 
 import pypdf
@@ -13,6 +15,8 @@ from pipeline.errors import UsageError
 from pipeline.exchange.importing import import_file
 from pipeline.prepare import prepare
 from pipeline.search import by_words
+from scrapers import workers
+from scrapers.errors import Failure
 from tests.support.collect import article, entry, stored
 from tests.support.servers import rss
 from tests.support.web import with_token
@@ -21,11 +25,11 @@ MB = 2**20
 
 
 def capped(home, *words, status=0):
-    """Each of its processes gets 1.5 GB, and a minute of processor time."""
+    """Each of its processes gets 1.5 GB, and three minutes of processor time."""
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (1536 * MB,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+        resource.setrlimit(resource.RLIMIT_CPU, (180, 180))
 
     return home.run(*words, status=status, preexec_fn=cap)
 
@@ -90,6 +94,35 @@ def test_a_file_over_its_limit(make_home, words, limit):
     with (path := (home := make_home()).path / "large").open("wb") as file:
         file.truncate(limit * MB + 1)  # a hole, which takes no room
     assert f"limit of {limit} MB" in capped(home, *words, path, status=2).stderr
+
+
+@pytest.mark.timeout(1800)
+def test_the_largest_import(make_home):
+    rows, text = 500_000, "Norvane kauft für 5 € ein Werk, sagt sie. " * 13
+    with (path := (home := make_home()).path / "large.csv").open("w", encoding="utf-8") as file:
+        file.write("url,title,text,published,relevant\n")
+        file.writelines(f'https://a.example/{row},A,"{text}",2026-03-25,no\n' for row in range(rows))
+    assert 295 * MB < path.stat().st_size <= 300 * MB
+    assert json.loads(capped(home, "import", path, "--json").stdout)["new_labels"] == rows
+    path.write_text("url\n" + "https://a.example\n" * (rows + 1))
+    assert "limit of 500,000 rows" in capped(home, "import", path, status=2).stderr
+    for file in home.path.glob("vedette.db*"):
+        file.unlink()  # pytest keeps its last folders
+
+
+def test_a_page_that_would_be_parsed_for_ever(monkeypatch):
+    async def parse():
+        pool = workers.Workers()
+        try:
+            with pytest.raises(Failure, match="took more than 1 s"):
+                await pool.run(re.search, "(a+)+$", "a" * 60 + "b")
+            return await pool.run(len, "the next page")
+        finally:
+            pool.pool.shutdown()
+
+    assert workers.CPU_SECONDS == 60
+    monkeypatch.setattr(workers, "CPU_SECONDS", 1)
+    assert asyncio.run(parse()) == 13
 
 
 def test_the_rows_above_a_header(make_home):

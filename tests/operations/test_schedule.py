@@ -12,16 +12,18 @@ from pipeline.errors import UsageError
 from tests.support.homes import COMMAND
 
 
-@pytest.mark.parametrize(("zone", "daily"), [("Europe/Berlin", "02:30"), ("America/Santiago", "00:00")])
-def test_the_dags_start_once_a_local_day_even_in_the_hour_that_clocks_skip(make_home, tmp_path, zone, daily):
+@pytest.mark.parametrize(
+    ("zone", "daily", "later"), [("Europe/Berlin", "02:30", "03:30"), ("America/Santiago", "00:00", "01:00")]
+)
+def test_the_dags_start_once_a_local_day_even_in_the_hour_that_clocks_skip(make_home, tmp_path, zone, daily, later):
     home = make_home(timezone=zone, schedule={"daily": daily})
     variables = {"AIRFLOW_HOME": str(tmp_path / "airflow"), "VEDETTE_HOME": str(home.path), "VEDETTE_COMMAND": COMMAND}
     script = [sys.executable, Path(__file__).with_name("read_dags.py")]
     found = json.loads(subprocess.check_output(script, env=os.environ | variables).splitlines()[-1])
 
     starts = [datetime.fromisoformat(start).astimezone(home.settings.timezone) for start in found["starts"]]
-    assert {later.date() - earlier.date() for earlier, later in pairwise(starts)} == {timedelta(days=1)}
-    assert sum(f"{start:%H:%M}" != daily for start in starts) == 1
+    assert {second.date() - first.date() for first, second in pairwise(starts)} == {timedelta(days=1)}
+    assert [f"{start:%H:%M}" for start in starts if f"{start:%H:%M}" != daily] == [later]
     assert [name for name, timeout, doc in found["tasks"] if not (timeout and doc)] == []
     assert [file.name for file in home.path.iterdir()] == ["vedette.toml"], "parsing opened the database"
 
