@@ -24,12 +24,6 @@ def stories_for(
     return translated(home, load_stories(home, developments, languages, mailed_only, hits), languages, fetch=False)
 
 
-def stories_of_items(home: Home, user: str, item_ids: Sequence[int]) -> list[Story]:
-    with home.db.read() as connection:
-        developments = browsing.developments_of(connection, item_ids)
-    return stories_for(home, user, developments)
-
-
 def story_for(home: Home, user: str, development: int, mailed_only: bool = False) -> Story:
     if found := stories_for(home, user, [development], mailed_only):
         return found[0]

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import IO, Any
+from typing import Any
 
 from pipeline.errors import UsageError
-from pipeline.exchange.sheets import write_csv, write_xlsx
 from pipeline.home import Home
 from pipeline.marks import items_of, typed
 from pipeline.store import marks
@@ -24,10 +23,6 @@ STATUSES = {
     DISMISSED: "Not a lead",
 }
 LONGEST_PARTY = 300
-COLUMNS = (
-    *("party", "status", "note", "competitors", "title", "translation", "url", "extract", "publisher", "language"),
-    *("published", "marked_by", "marked_on", "story"),
-)
 
 
 @dataclass(frozen=True)
@@ -89,23 +84,6 @@ def list_leads(
     developments = [development for development, row in reversed(rows.items()) if row.status in wanted][part]
     stories = translated(home, load_stories(home, developments, languages), languages, fetch=translate)
     return [_lead(story, rows[story.development]) for story in stories]
-
-
-def as_row(home: Home, lead: Lead) -> list[Any]:
-    story, zone = lead.story, home.settings.timezone
-    return [
-        *(lead.party, lead.status, lead.note, story.competitors, story.title, story.translated_title, story.url),
-        *(story.extract, story.publisher, story.language, story.date.astimezone(zone).date()),
-        *(lead.author, lead.at.astimezone(zone).date(), story.development),
-    ]
-
-
-def write_leads(home: Home, leads: Sequence[Lead], file: IO[bytes], format: str, for_excel: bool = True) -> None:
-    rows = (as_row(home, lead) for lead in leads)
-    if format == "xlsx":
-        write_xlsx(file, {"Leads": (COLUMNS, rows)})
-    else:
-        write_csv(file, COLUMNS, rows, for_excel)
 
 
 def _lead(story: Story, row: Any) -> Lead:

@@ -100,6 +100,10 @@ def test_a_newcomer_signs_in_from_the_terminal_and_votes_by_keyboard(make_home, 
         expect(page.locator(".headline")).to_have_text([news["price"]])
         assert "language=ja" in page.url
 
+        page.route("**/vote", lambda route: route.fulfill(status=502), times=1)  # as a proxy answers
+        page.get_by_role("button", name="Not relevant").click()
+        expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+
         server.terminate()
         server.wait()
         page.get_by_role("button", name="Not relevant").click()

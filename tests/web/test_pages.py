@@ -78,6 +78,14 @@ def test_wrong_company_fixes_the_match_and_teaches_nothing(home, stock, news):
     assert sorted(item(home, news["both"])["competitors"]) == ["Norvane", "Quillon"]
 
 
+def test_skipped_stories_make_way_for_the_next_in_teach(make_home):
+    publish(home := make_home(), *(f"Norvane story {number}" for number in range(14)))
+    client = signed_in(home)
+    first = client.get("/teach")
+    second = client.get(soup(first).find("a", string="Next stories")["href"])
+    assert (len(headlines(first)), len({*headlines(first), *headlines(second)}), len(headlines(second))) == (10, 14, 4)
+
+
 def test_scraped_text_stays_text(make_home):
     home, title = make_home(), 'Norvane "buys" <img src=x onerror=alert(1)> {{ 7 * 7 }} & more'
     home.add({"title": title, "text": "It opens a factory.", "url": 'https://news.example/"><script>'})

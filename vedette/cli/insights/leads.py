@@ -23,7 +23,8 @@ def list_(
     """List, export, mark and suggest sales leads."""
     if context.invoked_subcommand:
         return
-    from pipeline.leads.marks import COLUMNS, as_row, list_leads, write_leads
+    from pipeline.leads.exporting import COLUMNS, as_row, write_leads
+    from pipeline.leads.marks import list_leads
 
     chosen, home = format_of(format, output, {".csv": "csv", ".xlsx": "xlsx"}), open_home(context)
     found = list_leads(home, home.settings.languages[:1], status, translate=bool(chosen))

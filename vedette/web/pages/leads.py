@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pipeline.desk.listing import PAGE_LENGTH
 from pipeline.desk.reading import languages_of, stories_for, story_for
 from pipeline.leads import marks
+from pipeline.leads.exporting import write_leads
 from pipeline.leads.suggestions import stored_suggestions, suggestions
 from vedette.web.destinations import back_to
 from vedette.web.downloads import download
@@ -47,7 +48,7 @@ def suggested(request: Request, home: CurrentHome, user: User, fresh: bool = Fal
 @router.get("/leads/export.{format}")
 def export(home: CurrentHome, user: User, format: Literal["csv", "xlsx"], status: str = "") -> Response:
     file = BytesIO()
-    marks.write_leads(home, marks.list_leads(home, languages_of(home, user), status, translate=True), file, format)
+    write_leads(home, marks.list_leads(home, languages_of(home, user), status, translate=True), file, format)
     return download(file, f"vedette-leads-{home.today()}.{format}")
 
 

@@ -1,17 +1,27 @@
 """Teach: the stories whose votes would help the model most."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+from urllib.parse import urlencode
 
-from pipeline.desk.reading import stories_of_items
-from pipeline.rank.teach import teach_queue
+from fastapi import APIRouter, Query, Request, Response
+
+from pipeline.desk.teaching import stories_to_teach
 from vedette.web.guards import CurrentHome, User
 from vedette.web.rendering import page
 
-QUEUE_LENGTH = 10
+MOST_SEEN = 100
 
 router = APIRouter()
 
 
 @router.get("/teach")
-def teach(request: Request, home: CurrentHome, user: User) -> Response:
-    return page(request, "teach.html", stories=stories_of_items(home, user, teach_queue(home, QUEUE_LENGTH)))
+def teach(
+    request: Request,
+    home: CurrentHome,
+    user: User,
+    seen: Annotated[list[int], Query(default_factory=list, max_length=MOST_SEEN)],
+) -> Response:
+    """`seen` are the stories of the queues before, so that those that were skipped do not come straight back."""
+    queue = stories_to_teach(home, user, seen)
+    seen = [*seen, *(story.development for story in queue)][-MOST_SEEN:]
+    return page(request, "teach.html", stories=queue, more="/teach?" + urlencode({"seen": seen}, doseq=True))

@@ -1,5 +1,6 @@
 // Keys, menus and error messages. The pages work without it, and it sends nothing unless a person acts.
 
+const UNREACHABLE = "Vedette cannot be reached, so nothing was saved. Try again.";
 const voted = []; // the ids of the stories that `u` goes back through
 const stories = () => [...document.querySelectorAll(".story")];
 const current = () => document.querySelector(".story.current");
@@ -82,8 +83,11 @@ function warn(message) {
 }
 
 document.addEventListener("submit", () => warn(""), true);
-document.addEventListener("htmx:error", () => warn("Vedette cannot be reached, so nothing was saved. Try again."));
-document.addEventListener("htmx:response:error", (event) => warn(event.detail.ctx.text));
+document.addEventListener("htmx:error", () => warn(UNREACHABLE));
+document.addEventListener("htmx:response:error", ({ detail: { ctx } }) => {
+  const ours = ctx.response.headers.get("Content-Type")?.startsWith("text/plain"); // a proxy sends a page, or nothing
+  warn((ours && ctx.text) || UNREACHABLE);
+});
 
 document.addEventListener("htmx:after:swap", () => {
   const tally = document.querySelector(".tally");
