@@ -187,6 +187,6 @@ with scheduled("nightly", "Learn from the votes, rescore and tidy up. It is safe
     chain(
         stage("train", 3, "Evolves a model from the labels."),
         stage("score", 1, "Scores every item that the current model has not seen."),
-        stage("housekeeping", 1, "Applies retention and clears old logs.", trigger_rule="all_done"),
+        stage("housekeeping", 1, "Tidies up, and renews reports and summaries.", trigger_rule="all_done"),
         report(),
     )

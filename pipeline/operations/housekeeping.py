@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pipeline import clock
+from pipeline.analysis.report import analysis_in_use
 from pipeline.home import Home
 from pipeline.leads.suggestions import refresh_suggestions
 from pipeline.operations.airflow_settings import airflow_folder
@@ -13,6 +14,7 @@ from pipeline.report.monthly import mail_monthly
 from pipeline.runs import Run, recording
 from pipeline.store import tidying
 from pipeline.store.database import batches
+from pipeline.summaries import train_summaries
 
 KEEP_RUNS = timedelta(days=400)
 KEEP_LOGS = timedelta(days=30)
@@ -29,6 +31,8 @@ def housekeeping(home: Home) -> Run:
         run.counts["logs_dropped"] = _drop_logs(airflow_folder(home) / "logs", now - KEEP_LOGS)
         mail_monthly(home, run)
         refresh_suggestions(home)
+        run.counts.update(train_summaries(home))
+        analysis_in_use(home)
         tidying.shrink_journal(home.db)
     return run
 

@@ -1,13 +1,12 @@
 """`import` and `export`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from pipeline.errors import UsageError
 from vedette.cli.common import Json, conclude, open_home
+from vedette.cli.insights.options import Output, opened
 
 app = typer.Typer()
 
@@ -33,18 +32,12 @@ def export(
     format: Annotated[
         Literal["jsonl", "csv", "xlsx"] | None, typer.Option(help="Default: the output's ending, else jsonl.")
     ] = None,
-    output: Annotated[Path | None, typer.Option(help="Default: standard output.")] = None,
+    output: Output = None,
 ) -> None:
     """Write out every stored item."""
     from pipeline.exchange.exporting import export
-    from pipeline.files import replacing
 
     home = open_home(context)
     chosen = format or {".csv": "csv", ".xlsx": "xlsx"}.get(output.suffix.lower() if output else "", "jsonl")
-    if output:
-        with replacing(output) as file:
-            export(home, file, chosen, for_excel=True)
-    elif chosen == "xlsx" and sys.stdout.isatty():
-        raise UsageError("A workbook cannot be shown on a terminal. Add --output FILE.xlsx.")
-    else:
-        export(home, sys.stdout.buffer, chosen, for_excel=False)
+    with opened(output, chosen) as file:
+        export(home, file, chosen, for_excel=bool(output))

@@ -83,7 +83,7 @@ def alert(context: typer.Context, subject: str, text: str = typer.Argument("")) 
 
 @app.command()
 def housekeeping(context: typer.Context, as_json: Json = False) -> None:
-    """Drop old text if [retention] says so, clear old logs, and mail the monthly report if it is due."""
+    """Drop old text and logs, mail the monthly report when due, train the summaries and analyse the model."""
     from pipeline.operations.housekeeping import housekeeping
 
     conclude(housekeeping(open_home(context)), as_json)
