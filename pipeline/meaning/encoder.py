@@ -1,8 +1,10 @@
 """Sentence vectors on ONNX Runtime."""
 
+import ctypes
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -59,6 +61,8 @@ def load_encoder(home: Home) -> Encoder:
 
 def unload_encoder() -> None:
     _load.cache_clear()
+    with suppress(AttributeError):  # only glibc has this, and only glibc keeps the tokeniser's 350 MB without it
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 _load = cache(Encoder)
