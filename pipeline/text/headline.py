@@ -37,7 +37,9 @@ def particulars(headline: str, headline_terms: list[str], language: str) -> set[
 def stage_of(headline: str, language: str) -> int:
     """The number of a stage in stages.toml, negative for a reversal; 0 where the headline tells none."""
     plain = unaccented(headline).lower()
-    number = next((number for number, cues in enumerate(_cues(language), 1) if cues.search(plain)), 0)
+    # A short English headline full of names is often taken for another language.
+    stages = (stage for code in dict.fromkeys((language, "en")) for stage in enumerate(_cues(code), 1))
+    number = next((number for number, cues in stages if cues.search(plain)), 0)
     return -number if number <= REVERSALS else number
 
 
@@ -45,8 +47,9 @@ def stage_of(headline: str, language: str) -> int:
 def _cues(language: str) -> list[regex.Pattern[str]]:
     stages = tomllib.loads((files("pipeline.text") / "stages.toml").read_text(encoding="utf-8"))
     return [
-        regex.compile("|".join(map(_cue_pattern, stage.get(language, stage["en"]).split(", "))))
+        regex.compile("|".join(map(_cue_pattern, stage[language].split(", "))))
         for stage in stages.values()
+        if language in stage
     ]
 
 

@@ -7,6 +7,7 @@ from pipeline.prepare.sketch import sketch
 from pipeline.settings.competitors import Competitor
 from pipeline.text import COMPETITOR, Matcher, detect_language, readable_terms, sentences, terms
 from pipeline.text.characters import clean
+from pipeline.text.headline import stage_of
 
 SENTENCES = {
     "en": "The company has won a large contract from the city",
@@ -134,6 +135,34 @@ def test_prominence_falls_from_headline_to_passing_mention():
     matcher = Matcher([Competitor(name=name) for name in ("Norvane", "Quillon", "Tessaro", "Halvik")])
     reading = Reading("Norvane grows", f"Quillon too. {'So it goes. ' * 60} Tessaro.", "en", "Halvik", matcher)
     assert reading.prominences() == {"Norvane": 1, "Halvik": 1, "Quillon": 0.5, "Tessaro": 0.1}
+
+
+@pytest.mark.parametrize(
+    ("language", "headlines"),
+    [
+        ("de", "verhandelt mit Halvik | übernimmt Halvik | sagt Kauf von Halvik ab"),
+        ("fr", "négocie avec Halvik | rachète Halvik | renonce à Halvik"),
+        ("es", "negocia con Halvik | compra Halvik | cancela la compra de Halvik"),
+        ("it", "in trattativa con Halvik | acquisisce Halvik | rinuncia a Halvik"),
+        ("pt", "negocia com a Halvik | compra a Halvik | desiste da compra da Halvik"),
+        ("nl", "in gesprek met Halvik | neemt Halvik over | blaast overname Halvik af"),
+        ("pl", "negocjuje z Halvik | przejmuje Halvik | rezygnuje z przejęcia Halvik"),
+        ("sv", "förhandlar med Halvik | köper Halvik | avbryter köpet av Halvik"),
+        ("fi", "neuvottelee Halvikista | ostaa Halvikin | luopuu Halvik-kaupasta"),
+        ("ru", "ведёт переговоры с Halvik | покупает Halvik | отказалась от покупки Halvik"),
+        ("tr", "Halvik ile görüşüyor | Halvik'i satın aldı | Halvik anlaşmasını iptal etti"),
+        ("ar", "تتفاوض لشراء Halvik | تستحوذ على Halvik | تلغي صفقة Halvik"),
+        ("zh", "洽谈收购Halvik | 签署协议收购Halvik | 终止收购Halvik"),
+        ("ja", "Halvik買収へ交渉 | Halvik買収で合意 | Halvik買収を断念"),
+        ("ko", "Halvik 인수 협상 | Halvik 인수 계약 체결 | Halvik 인수 무산"),
+        ("de", "Weighs Halvik Takeover | Buys Halvik | Scraps Halvik Deal"),
+        ("xx", "in talks with Halvik | buys Halvik | calls off Halvik deal"),
+    ],
+)
+def test_talks_a_deal_and_a_collapse_are_told_in_each_language(language, headlines):
+    expected = [stage_of(headline, "en") for headline in ("talks", "signs", "collapses")]
+    assert 0 not in expected
+    assert [stage_of(f"Norvane {headline}", language) for headline in headlines.split(" | ")] == expected
 
 
 def test_sentences():
