@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import runpy
+import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -86,7 +87,14 @@ def _dictionary(language: str) -> tuple[dict[str, str], set[str]]:
 
 @cache
 def _snowball(language: str) -> Callable[[str], str]:
-    from nltk.stem.snowball import SnowballStemmer
+    # NLTK takes a second to import these wherever it finds them, though no stemmer uses them. None hides a module.
+    hidden = {name: None for name in ("scipy.stats", "sklearn") if name not in sys.modules}
+    sys.modules.update(hidden)  # type: ignore[arg-type]
+    try:
+        from nltk.stem.snowball import SnowballStemmer
+    finally:
+        for name in hidden:
+            sys.modules.pop(name, None)
 
     if language == "ar":  # this one carries state from word to word
         return lambda word: SnowballStemmer("arabic").stem(word)

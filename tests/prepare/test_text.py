@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -69,6 +72,11 @@ def test_forms_of_a_word_are_one_term(language, forms):
     found = terms(forms, language)
     assert len(found) == len(forms.split())
     assert len(set(found)) == 1
+
+
+def test_stemming_leaves_nltks_slow_extras_unimported():
+    code = "import sys, pipeline.text as t; print(t.terms('won', 'en'), {'scipy.stats', 'sklearn'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['win'] set()\n"
 
 
 def test_terms_leave_out_stop_words_links_and_names():
