@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from math import ceil, log10
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 LEFT, TOP, BOTTOM = 6, 8, 22  # the axes' margins: a percentage, then pixels
 MOST_LABELS = 5
@@ -18,13 +18,12 @@ Point = tuple[float, float]
 
 def element(name: str, *children: str, **attributes: object) -> Markup:
     """Text is escaped. An underscore in an attribute's name stands for a hyphen."""
-    pairs = (
-        Markup(' {}="{}"').format(
-            key.strip("_").replace("_", "-"), round(value, 2) if isinstance(value, float) else value
-        )
-        for key, value in attributes.items()
-    )
-    return Markup("<{0}{1}>{2}</{0}>").format(name, Markup().join(pairs), Markup().join(children))
+    pairs = "".join(f' {key.strip("_").replace("_", "-")}="{_written(value)}"' for key, value in attributes.items())
+    return Markup(f"<{name}{pairs}>{''.join(map(escape, children))}</{name}>")
+
+
+def _written(value: object) -> object:
+    return escape(value) if isinstance(value, str) else round(value, 2) if isinstance(value, float) else value
 
 
 def chart(description: str, height: int, parts: Iterable[Markup]) -> Markup:

@@ -1,5 +1,6 @@
 """A home for a long-running server, which follows the edits to vedette.toml."""
 
+import gc
 import logging
 from contextlib import suppress
 from threading import Lock
@@ -59,3 +60,4 @@ def warm_up(home: Home) -> None:
                 search(home, LOCAL, home.settings.interests[0], "meaning", 1)
     except VedetteError as error:
         log.warning("%s", error)
+    gc.freeze()  # or every full collection walks all of that again, and holds up a page for a tenth of a second

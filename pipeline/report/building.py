@@ -76,11 +76,11 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = (), tran
         both = relevant_stories(home, connection, before.moments(zone)[0], end, verdicts(connection))
         counted, earlier = [each for each in both if each.dated >= start], [each for each in both if each.dated < start]
         coverage = Coverage(home, connection, Period(before.first, period.last))
-        themes = gather_themes(home, connection, counted, languages[0])
         marked = marks.by_development(connection, marks.report_marks)
         marked = {key: marked[key] for key in sorted(reports.broke_between(connection, marked, start, end))}
         unranked = reports.unranked_between(connection, start, end)
 
+    themes = gather_themes(home, counted, languages[0])
     fetched = coverage.known(period) | coverage.known(before)
     # Imports are not fetched, so they can be compared only where they are all there is.
     steady = coverage.active(period) & coverage.active(before) if fetched else _sources(counted) & _sources(earlier)

@@ -76,4 +76,4 @@ def by_competitor(stories: Iterable[Counted], sources: Collection[str] | None = 
 
 
 def carried(stories: Iterable[Counted], sources: Collection[str] | None) -> list[Counted]:
-    return [story for story in stories if sources is None or any(source in sources for source in story.sources)]
+    return [story for story in stories if sources is None or not story.sources.isdisjoint(sources)]

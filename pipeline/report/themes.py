@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection
 
 from models import themes
@@ -27,23 +30,43 @@ class Theme:
     stories: list[Counted]  # the most typical first
 
 
-def gather_themes(home: Home, connection: Connection, counted: Sequence[Counted], language: str) -> list[Theme]:
+class Member(NamedTuple):
+    """All that a story's theme depends on, beside its text."""
+
+    development: int
+    competitor: str
+    languages: tuple[str, ...]
+
+
+def gather_themes(home: Home, counted: Sequence[Counted], language: str) -> list[Theme]:
     if len(counted) < themes.FEWEST_STORIES:
         return []
-    counted = sorted(counted, key=lambda story: story.development)
-    item_ids = [story.development for story in counted]
-    if home.settings.model.meaning:
-        vectors = prepared.load_vectors(connection, item_ids)
-    else:
-        words = (pair for batch in batches(item_ids, 1000) for pair in prepared.load_words(connection, batch))
-        vectors = themes.word_vectors([{*title, *body[:OPENING_TERMS]} - {COMPETITOR} for title, body in words])
-    points = themes.reduced(vectors, [[story.competitors[0] for story in counted]])
-    found = themes.find_themes(points, themes.theme_count(len(counted)))
-    groups = [[counted[row] for row in rows] for rows in found.members]
-    return list(map(Theme, _names(home, connection, groups, language), groups))
+    by_id = {story.development: story for story in counted}
+    members = (Member(key, story.competitors[0], tuple(sorted(story.languages))) for key, story in by_id.items())
+    found = _named_groups(home, tuple(sorted(members)), language, home.settings.model.meaning)
+    return [Theme(name, [by_id[member.development] for member in group]) for name, group in found]
 
 
-def _names(home: Home, connection: Connection, groups: Sequence[Sequence[Counted]], language: str) -> list[str]:
+@lru_cache(maxsize=4)  # the page is drawn again after every pin and note
+def _named_groups(
+    home: Home, members: tuple[Member, ...], language: str, meaning: bool
+) -> list[tuple[str, list[Member]]]:
+    with home.db.read() as connection:
+        points = themes.reduced(_vectors(connection, members, meaning), [[each.competitor for each in members]])
+        found = themes.find_themes(points, themes.theme_count(len(members)))
+        groups = [[members[row] for row in rows] for rows in found.members]
+        return list(zip(_names(home, connection, groups, language), groups, strict=True))
+
+
+def _vectors(connection: Connection, members: Sequence[Member], meaning: bool) -> np.ndarray:
+    item_ids = [member.development for member in members]
+    if meaning:
+        return prepared.load_vectors(connection, item_ids)
+    words = (pair for batch in batches(item_ids, 1000) for pair in prepared.load_words(connection, batch))
+    return themes.word_vectors([{*title, *body[:OPENING_TERMS]} - {COMPETITOR} for title, body in words])
+
+
+def _names(home: Home, connection: Connection, groups: Sequence[Sequence[Member]], language: str) -> list[str]:
     """The words that set each theme's headlines apart; failing that, its most typical headline."""
     headlines = [_headlines(connection, group, language) for group in groups]
     matcher = Matcher(home.settings.competitors)
@@ -56,7 +79,7 @@ def _names(home: Home, connection: Connection, groups: Sequence[Sequence[Counted
     return names
 
 
-def _headlines(connection: Connection, group: Sequence[Counted], language: str) -> list[tuple[str, str | None]]:
+def _headlines(connection: Connection, group: Sequence[Member], language: str) -> list[tuple[str, str | None]]:
     """One for each typical story, with its language: the reader's, or else the theme's commonest."""
     told_in = Counter(code for story in group for code in story.languages)
     chosen = next((code for code in told_in if code and reads([language], code)), told_in.most_common(1)[0][0])

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models import themes
+from pipeline.report.editing import edit
 from tests.support.digests import publish
 from tests.support.insights import march, news
 
@@ -58,3 +59,5 @@ def test_themes_are_named_by_the_words_that_set_them_apart(make_home, meaning):
     publish(home, *(news(title, 1 + n) for n, title in enumerate(rows)))
     found = {frozenset(theme.name.lower().split(", ")): len(theme.stories) for theme, _ in march(home).themes}
     assert found == {frozenset({"cuts", "prices"}): 6, frozenset({"faces", "patent", "lawsuit"}): 6}
+    edit(home, "ana", 1, "dropped")
+    assert [len(theme.stories) for theme, _ in march(home).themes] == [6, 5]
