@@ -9,9 +9,7 @@ import argparse
 import gzip
 import json
 import re
-import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.cost import command_cost, cost
 from tests.support.homes import ScratchHome
 from tests.support.servers import Site, rss
 
@@ -63,13 +62,6 @@ def quality(items: list[dict[str, Any]], truth: dict[str, str]) -> float:
     return statistics.harmonic_mean([statistics.mean(precisions), statistics.mean(recalls)])
 
 
-def timed(work: Callable[..., object], *arguments: Any) -> tuple[float, float]:
-    """Seconds by the clock, and of CPU in child processes."""
-    start, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    work(*arguments)
-    return time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
 def after_a_pause(packed: bytes) -> Callable[[Any], tuple[int, dict[str, str], bytes]]:
     page = gzip.decompress(packed)
     return lambda _: time.sleep(REPLY_SECONDS) or (200, {"Content-Type": "text/html; charset=utf-8"}, page)
@@ -96,14 +88,11 @@ def main() -> None:
             home = ScratchHome(Path(folder), sources=sources, network={"allow_private": hosts, "delay_seconds": 0})
             output = home.path / "plain.json"
             by_hand = [sys.executable, "-Wignore", "-c", PLAIN_SPIDER, output, *(source["url"] for source in sources)]
-            ours, again = timed(home.run, "collect"), timed(home.run, "collect")
-            theirs = timed(subprocess.check_call, by_hand)
-            print(
-                f"Vedette {ours[0]:.1f} s ({ours[1]:.1f} s CPU), F1 {quality(home.exported(), truth):.3f};",
-                f"plain spider {theirs[0]:.1f} s ({theirs[1]:.1f} s CPU),",
-                f"F1 {quality(json.loads(output.read_text(encoding='utf-8')), truth):.3f};",
-                f"{theirs[0] / ours[0]:.2f}x; nothing new {again[0]:.2f} s ({again[1]:.2f} s CPU)",
-            )
+            ours, again, theirs = command_cost(home, "collect"), command_cost(home, "collect"), cost(*by_hand)
+            print(f"Vedette | {ours} | F1 {quality(home.exported(), truth):.3f}")
+            print(f"Plain spider | {theirs} | F1 {quality(json.loads(output.read_bytes()), truth):.3f}")
+            print(f"Vedette, nothing new | {again}")
+            print(f"{theirs.seconds / ours.seconds:.2f}x the plain spider's speed\n")
 
 
 if __name__ == "__main__":
