@@ -26,7 +26,7 @@ from pipeline.rank.inputs import Items, load_items, read_interests
 DEFAULT = Recipe()
 
 
-@dataclass
+@dataclass(eq=False)
 class Task:
     name: str
     items: Items
@@ -36,7 +36,7 @@ class Task:
     test: np.ndarray
 
     def draw(self, count: int, seed: int) -> np.ndarray:
-        return np.random.default_rng(seed).permutation(self.pool)[:count]
+        return np.random.default_rng([seed, len(self.pool)]).permutation(self.pool)[:count]
 
     def learn(self, rows: Sequence[int] | np.ndarray, recipe: Recipe = DEFAULT, wrong: float = 0) -> Ranker:
         given = self.relevant ^ (np.random.default_rng(9).random(len(self.relevant)) < wrong)

@@ -11,16 +11,20 @@ WRONG_RATES = np.array([0.003, 0.02, 0.05, 0.1, 0.15, 0.2])
 WRONG_RATE_COST = 15.0  # in log likelihood, for each unit of the rate
 
 
-def calibrate(sums: np.ndarray, relevant: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:
-    """The likeliest slope, midpoint and rate of wrong labels. The slope is positive, so the order always stands."""
-    if not len(sums):
-        return SLOPE, MIDPOINT, 0.0
-    levels, level_of = np.unique(np.round(sums * 20) / 20, return_inverse=True)
-    yes, no = (np.bincount(level_of, weights * side) for side in (relevant, ~relevant))
+def calibrate(
+    sums: np.ndarray, relevant: np.ndarray, weights: np.ndarray, presumed: np.ndarray
+) -> tuple[float, float, float]:
+    """The likeliest slope, midpoint and rate of wrong labels. The slope is positive, so the order always stands.
+
+    `presumed` are the sums of presumed negatives. Nobody voted on them, so they tell nothing about wrong votes.
+    """
+    levels, level_of = np.unique(np.round(np.concatenate([sums, presumed]) * 20) / 20, return_inverse=True)
+    yes, no = (np.bincount(level_of[: len(sums)], weights * side, len(levels)) for side in (relevant, ~relevant))
+    unvoted = weights.mean() * np.bincount(level_of[len(sums) :], minlength=len(levels))
     slopes, midpoints = SLOPE * np.exp(np.linspace(-2, 2, 41)), np.linspace(-3, 5, 81)
     true = chance(slopes[:, None, None] * (levels - midpoints[:, None]))
-    seen = (wrong + (1 - 2 * wrong) * true for wrong in WRONG_RATES)
-    fit = np.array([np.log(share) @ yes + np.log1p(-share) @ no for share in seen])
+    seen = [wrong + (1 - 2 * wrong) * true for wrong in WRONG_RATES]
+    fit = np.array([np.log(share) @ yes + np.log1p(-share) @ no for share in seen]) + np.log1p(-seen[0]) @ unvoted
     fit -= WRONG_RATE_COST * WRONG_RATES[:, None, None]
     fit -= (np.log(slopes / SLOPE)[:, None] / SLOPE_DOUBT) ** 2 / 2 + ((midpoints - MIDPOINT) / MIDPOINT_DOUBT) ** 2 / 2
     belief = np.exp(fit - fit.max())

@@ -23,12 +23,12 @@ def has_enough(labels: Labels) -> bool:
 
 
 def fit_classic(documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None) -> Outcome:
-    outcome = _evolved(documents, labels, recipe, previous)
-    fold_of = folds(labels, recipe.plan.seed)
+    fold_of, unseen = folds(labels, recipe.plan.seed), chance(np.full(len(labels), -THRESHOLD))
     for fold in np.unique(fold_of) if fold_of.any() else ():
-        ranker = _evolved(documents, labels.take(fold_of != fold), recipe, None).ranker
-        outcome.unseen[fold_of == fold] = ranker.probabilities(documents.take(labels.rows[fold_of == fold]))
-    return outcome
+        ranker, _ = evolve_filter(documents, labels.take(fold_of != fold), recipe)
+        unseen[fold_of == fold] = ranker.probabilities(documents.take(labels.rows[fold_of == fold]))
+    ranker, lineage = evolve_filter(documents, labels, recipe, previous)
+    return Outcome(ranker, unseen, np.zeros(0, int), lineage)
 
 
 def _word_filter(documents: Documents, labels: Labels, recipe: Recipe) -> Space:
@@ -39,7 +39,9 @@ def _word_filter(documents: Documents, labels: Labels, recipe: Recipe) -> Space:
     return Space(vocabulary, None, nothing(len(vocabulary), 0))
 
 
-def _evolved(documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None) -> Outcome:
+def evolve_filter(
+    documents: Documents, labels: Labels, recipe: Recipe, previous: Lineage | None = None
+) -> tuple[Ranker, Lineage]:
     space, count, plan = _word_filter(documents, labels, recipe), len(labels), recipe.plan
     gains = kept_fields(recipe)
     present = space.features(documents.take(labels.rows)).weighted(gains)
@@ -53,5 +55,4 @@ def _evolved(documents: Documents, labels: Labels, recipe: Recipe, previous: Lin
     weights = Weights.zero(space)
     weights.keywords = evolution.best
     ranker = Ranker(space, weights, gains, nothing(0), nothing(len(PARTS)), -THRESHOLD, 0.5)
-    unseen = np.full(count, chance(np.array(-THRESHOLD)))
-    return Outcome(ranker, unseen, np.zeros(0, int), Lineage(names, evolution), objective)
+    return ranker, Lineage(names, evolution)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.classifier.inputs import Labels
-from models.classifier.objective import Objective
 from models.classifier.ranker import Ranker
 from models.evolution import Evolution
 
@@ -31,7 +30,6 @@ class Outcome:
     unseen: np.ndarray  # each label's probability from a model that was trained without it
     examples: np.ndarray  # the rows of the documents that are the ranker's examples
     lineage: Lineage | None = None  # None when the labels were too few to learn from
-    objective: Objective | None = None  # what the lineage was judged by
     half_life: float | None = None  # days after which a label counts half
     wrong_rate: float | None = None  # the share of the labels that seem to be mistakes
 

@@ -15,6 +15,7 @@ LEAD_TERMS = 25
 LANDMARKS = 500
 LANDMARK_REACH = 0.3
 NEIGHBOUR_REACH = 0.05
+NEIGHBOUR_TOPICS = 0.3  # their share in likeness, beside meaning; they do not cross languages
 REPRINT = 0.97  # a likeness above which two documents are one
 
 
@@ -88,7 +89,7 @@ class Space:
         """Each document's nearness to the landmarks, and each example's share in its neighbourhood."""
         alike = features.meaning @ self.example_meaning.T
         nearness = np.exp((alike[:, : LANDMARKS if len(self.centre) else 0] - 1) / np.float32(LANDMARK_REACH))
-        share = 0.5 if len(self.centre) else 1.0
+        share = NEIGHBOUR_TOPICS if len(self.centre) else 1.0
         alike *= (1 - share) / NEIGHBOUR_REACH
         alike += (share / NEIGHBOUR_REACH * unit(features.topics)) @ self.example_topics.T
         np.putmask(alike, alike > REPRINT / NEIGHBOUR_REACH, -1 / NEIGHBOUR_REACH)
@@ -107,11 +108,12 @@ class Space:
         bits = width.bit_length() + 2
         starts = (np.arange(count, dtype=np.int32)[:, None] << bits) + np.array([TITLE, LEAD, BODY], np.int32)
         keys = np.sort((np.repeat(starts.ravel(), spans) + (columns << 2))[columns >= 0])
-        keys = keys[np.diff(keys >> 2, prepend=np.int32(-1)) > 0]
+        firsts = np.flatnonzero(np.diff(keys >> 2, prepend=np.int32(-1)))
+        keys, times = keys[firsts], np.diff(firsts, append=len(keys))
         rows, columns = keys >> bits, (keys & ((1 << bits) - 1)) >> 2
         values = np.ones(len(keys), np.float32)
         if self.rarity is not None:
-            values = self.rarity[columns]
+            values = self.rarity[columns] * (1 + np.log(times, dtype=np.float32))
             values /= np.sqrt(np.bincount(rows, values**2, count)).astype(np.float32)[rows]
         ends = np.searchsorted(rows, np.arange(count + 1, dtype=np.int32)).astype(np.int32)
         return sparse.csr_array((values, columns, ends), (count, width)), (keys & 3).astype(np.int8)

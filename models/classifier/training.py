@@ -6,7 +6,7 @@ import numpy as np
 
 from models import metrics
 from models.classifier import classic
-from models.classifier.calibration import best_threshold, calibrate
+from models.classifier.calibration import MIDPOINT, SLOPE, best_threshold, calibrate
 from models.classifier.genome import Genes, Genome
 from models.classifier.inputs import Documents, Interests, Labels, Recipe
 from models.classifier.objective import chance
@@ -46,14 +46,13 @@ class Trainer:
     def __init__(self, genes: Genes, labels: Labels, recipe: Recipe) -> None:
         self.genes, self.survey, self.labels, self.recipe = genes, genes.survey, labels, recipe
         self.unlabelled = np.setdiff1d(np.arange(len(self.survey)), labels.rows)
-        # Scores are standardised on documents like tomorrow's, which those picked for a vote are not.
+        # Scores are standardised on documents whose labels, if they have any, cannot have swollen them.
         self.typical = self.unlabelled if len(self.unlabelled) >= 100 else np.arange(len(self.survey))
         self.presumed = self._presumed_negatives()
         self.share = NEIGHBOURS if len(self.survey) >= NEIGHBOURS_FROM else 0.0
 
     def unlearned(self) -> Outcome:
-        slope, midpoint, _ = calibrate(np.zeros(0), np.zeros(0, bool), np.zeros(0))
-        ranker, probabilities = self._ranker(self.genes.start, EVEN, slope, midpoint)
+        ranker, probabilities = self._ranker(self.genes.start, EVEN, SLOPE, MIDPOINT)
         return Outcome(ranker, probabilities[self.labels.rows], self.survey.examples)
 
     def learned(self, previous: Lineage | None) -> Outcome:
@@ -64,13 +63,13 @@ class Trainer:
         gains = kept * (self._gains(unseen * kept, counts) if self.recipe.field_gains else EVEN)
         genome, evolution = self._evolved(labels, counts, previous)
         sums = unseen @ gains
-        rows = np.concatenate([labels.rows, self.presumed])
-        relevant = np.concatenate([labels.relevant, np.zeros(len(self.presumed), bool)])
-        weights = np.concatenate([counts, np.full(len(self.presumed), counts.mean())])
-        slope, midpoint, wrong = calibrate(sums[rows], relevant, weights)
-        ranker, _ = self._ranker(genome.weights(evolution.best), gains, slope, midpoint)
+        slope, midpoint, wrong = calibrate(sums[labels.rows], labels.relevant, counts, sums[self.presumed])
+        ranker, probabilities = self._ranker(genome.weights(evolution.best), gains, slope, midpoint)
         checked, lineage = chance(slope * (sums[labels.rows] - midpoint)), Lineage(genome.names(), evolution)
-        return Outcome(ranker, checked, self.survey.examples, lineage, genome.objective, half_life, wrong)
+        # Votes take the best stories out of the unlabelled ones, but tomorrow's news will hold such stories again.
+        probabilities[labels.rows] = checked
+        ranker.threshold = best_threshold(probabilities)
+        return Outcome(ranker, checked, self.survey.examples, lineage, half_life, wrong)
 
     def _presumed_negatives(self) -> np.ndarray:
         """Votes fall on the top of the ranking, so the bottom would otherwise never be seen.
@@ -159,7 +158,7 @@ class Trainer:
         scale = slope / _spread(sums[self.typical])
         probabilities = chance(scale * sums - slope * midpoint)
         scaled = Weights.zero(found.space).plus(weights, scale * (1 - self.share))
-        threshold = best_threshold(probabilities[self.typical])
+        threshold = best_threshold(probabilities)
         ranker = Ranker(found.space, scaled, gains, scale * examples, scale * usual, -slope * midpoint, threshold)
         return ranker, probabilities
 

@@ -8,19 +8,21 @@ from sqlalchemy import Connection
 
 from models.classifier.objective import chance
 from models.classifier.ranker import PARTS, on_one_core
-from models.classifier.space import BODY, unit
+from models.classifier.space import BODY, REPRINT, unit
 from pipeline.home import Home
-from pipeline.rank.inputs import load_items, read_interests
+from pipeline.rank.inputs import Items, load_items, read_interests
 from pipeline.rank.spelling import CHARACTERS_READ, Spelling
 from pipeline.rank.steering import load_rules, matches
 from pipeline.rank.stored import StoredModel, model_in_use
 from pipeline.store import scores
 from pipeline.store.database import batches
 from pipeline.text import COMPETITOR
+from pipeline.text.characters import base_language
 
 MOST_REASONS = 5
 SLIGHT = 0.03  # in log odds: a smaller contribution is no reason
 CLOSE = 0.2  # to an interest: the cosine of vectors whose mean is taken off
+AHEAD = 0.05  # of the next interest; a smaller lead is chance
 SIMILAR = 0.35  # to a story that was voted relevant
 BATCH = 1000
 RULED = {"pin": "pinned", "boost": "boosted", "ban": "banned"}
@@ -29,7 +31,7 @@ RULED = {"pin": "pinned", "boost": "boosted", "ban": "banned"}
 @dataclass
 class Explanation:
     reasons: list[str]  # the largest contributions first
-    interest: str | None  # the closest, if it is close
+    interest: str | None  # the closest, if that is clear
     against: list[str]  # what pulled it down the most
 
 
@@ -38,11 +40,12 @@ def explain(home: Home, item_ids: Sequence[int]) -> dict[int, Explanation]:
     with home.db.read() as connection:
         if not (model := model_in_use(home, connection)):
             return {}
-        return dict(pair for batch in batches(item_ids, BATCH) for pair in _explained(connection, model, batch))
+        language = base_language(home.settings.languages[0])
+        return dict(pair for ids in batches(item_ids, BATCH) for pair in _explained(connection, model, ids, language))
 
 
 def _explained(
-    connection: Connection, model: StoredModel, item_ids: Sequence[int]
+    connection: Connection, model: StoredModel, item_ids: Sequence[int], language: str
 ) -> Iterator[tuple[int, Explanation]]:
     ranker, items = model.ranker, load_items(connection, item_ids, model.reads_vectors)
     features = ranker.space.features(items.documents)
@@ -50,13 +53,14 @@ def _explained(
     passing = features.passing * ranker.weights.passing * ranker.gains[PARTS.index("mention")]
     keywords = features.weighted(ranker.gains[: BODY + 1])
     amounts = keywords.data * ranker.weights.keywords[keywords.indices]
+    amounts[keywords.indices == ranker.space.columns.get(COMPETITOR)] = 0  # every story that is shown names one
     written = scores.written(connection, items.ids, CHARACTERS_READ)
-    similar = _similar_stories(connection, model, items.ids, features.meaning)
+    similar = _similar_stories(connection, model, items, features.meaning, language)
     ruled = list(matches(items, load_rules(connection)))
 
     for row, item_id in enumerate(items.ids):
         close = features.closeness[row]
-        interest = ranker.interests[close.argmax()] if close.max(initial=0) >= CLOSE else None
+        interest = clear_interest(ranker.interests, close)
         likeness, headline = similar[row]
         if likeness >= max(SIMILAR, close.max(initial=0) + 0.15):
             theme = f"like “{headline}”"
@@ -84,10 +88,17 @@ def _explained(
         yield item_id, Explanation(reasons[:MOST_REASONS], interest, against)
 
 
+def clear_interest(interests: Sequence[str], closeness: np.ndarray) -> str | None:
+    """The closest. Any company news is a little close to every interest, so a weak match must also stand out."""
+    second, first = np.sort([0, 0, *closeness])[-2:]
+    clear = first >= 2 * CLOSE or (first >= CLOSE and first - second >= AHEAD)
+    return interests[closeness.argmax()] if clear else None
+
+
 def _worded(contributions: Sequence[tuple[float, bool, str]], spelling: Spelling) -> list[str]:
     words: list[str] = []
     for _, is_term, text in contributions:
-        word = "names a competitor" if text == COMPETITOR else spelling.of(text) if is_term else text
+        word = spelling.whole(text) if is_term else text
         # Overlapping pairs of characters are parts of one word.
         for place, other in enumerate(words if is_term and len(word) == 2 and word >= "\u0e00" else ()):
             joined = other + word[1] if other[-1] == word[0] else word[0] + other if other[0] == word[1] else None
@@ -96,25 +107,33 @@ def _worded(contributions: Sequence[tuple[float, bool, str]], spelling: Spelling
                 break
         else:
             words.append(word)
-    return words
+    return list(dict.fromkeys(words))
 
 
 def _similar_stories(
-    connection: Connection, model: StoredModel, item_ids: list[int], meaning: np.ndarray
+    connection: Connection, model: StoredModel, items: Items, meaning: np.ndarray, language: str
 ) -> list[tuple[float, str]]:
-    """For each item, its likeness to the nearest other story that was voted relevant, and that story's headline."""
+    """For each item, its likeness to the nearest other story that was voted relevant, and that story's headline.
+
+    The headline is in `language` or the item's own. There is none where a story that was voted down is nearer.
+    """
     check = model.check
-    liked = np.isin(check.example_ids, check.item_ids[check.relevant])
-    if not liked.any():
-        return [(0.0, "")] * len(item_ids)
-    liked_ids = check.example_ids[liked]
-    alike = meaning @ model.ranker.space.example_meaning[liked].T
-    alike[(alike > 0.97) | (liked_ids == np.array(item_ids)[:, None])] = 0
-    nearest = liked_ids[alike.argmax(axis=1)].tolist()
+    voted, in_check, in_examples = np.intersect1d(check.item_ids, check.example_ids, return_indices=True)
+    if not len(voted):
+        return [(0.0, "")] * len(items.ids)
+    alike = meaning @ model.ranker.space.example_meaning[in_examples].T
+    stories = scores.stories_of(connection, sorted({*items.ids, *voted.tolist()}))
+    ours, theirs = ([stories.get(key, (key,))[0] for key in keys] for keys in (items.ids, voted.tolist()))
+    alike[(alike > REPRINT) | np.equal.outer(ours, theirs)] = 0
+    liked, languages = check.relevant[in_check], np.array(check.languages)[in_check]
+    readable = (languages == language) | (languages == np.array(items.languages, str)[:, None])
+    fitting = np.where(liked & readable & (alike > (alike * ~liked).max(axis=1, keepdims=True)), alike, 0)
+    nearest = voted[fitting.argmax(axis=1)].tolist()
     written = scores.written(connection, sorted(set(nearest)), 200)
     headlines = {item_id: _shortened(title or text) for item_id, (title, text) in written.items()}
     return [
-        (likeness, headlines[item_id]) for likeness, item_id in zip(alike.max(axis=1).tolist(), nearest, strict=True)
+        (likeness, headlines[key]) if key in headlines else (0.0, "")
+        for likeness, key in zip(fitting.max(axis=1).tolist(), nearest, strict=True)
     ]
 
 

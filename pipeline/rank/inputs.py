@@ -12,13 +12,14 @@ from sqlalchemy import Connection
 from models.classifier.inputs import CLASSIC, Documents, Interests, Labels, Recipe
 from pipeline import clock
 from pipeline.home import Home
+from pipeline.rank.reprints import originals
 from pipeline.settings.model import Model
 from pipeline.store import labels, scores
 from pipeline.store.database import batches
 from pipeline.store.prepared import DIMENSIONS, unpack_vectors
 
 MOST_LABELS = 12_000  # the newest; with the sample, this bounds training's time and memory
-SAMPLE, SAMPLED_FROM = 4000, 60_000  # unlabelled stories, from among the newest items
+SAMPLE, SAMPLED_FROM = 4000, 60_000  # unlabelled items, from among the newest items
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Items:
 
 @dataclass
 class Judgement:
-    """What the votes on one development add up to."""
+    """What the votes on one development, or one imported text, add up to."""
 
     item_id: int
     relevant: bool
@@ -53,16 +54,21 @@ def load_items(connection: Connection, item_ids: Sequence[int], with_vectors: bo
 
 
 def judgements(connection: Connection) -> list[Judgement]:
-    """One for each development with a label, oldest first: reprints count once, and so does each voter."""
+    """Oldest first. Reprints count once, and so does each voter.
+
+    A reader votes on a whole development, whichever report was shown. An imported label is about its own text.
+    """
     topical = (labels.Verdict.RELEVANT, labels.Verdict.NOT_RELEVANT)
     votes = [vote for vote in labels.votes(connection) if vote.verdict in topical]
     stories = scores.stories_of(connection, sorted({vote.item_id for vote in votes}))
-    cast: dict[int, dict[object, labels.Vote]] = defaultdict(dict)
+    votes = [vote for vote in votes if vote.item_id in stories]
+    read = {stories[vote.item_id][1] for vote in votes if vote.author != labels.IMPORT_AUTHOR}
+    original = originals(connection, [vote.item_id for vote in votes if stories[vote.item_id][1] not in read])
+    cast: dict[object, dict[object, labels.Vote]] = defaultdict(dict)
     for vote in votes:
-        if vote.item_id in stories:
-            # An import's rows are each a judgement of their own; a reader's later vote replaces their earlier one.
-            voter = vote.item_id if vote.author == labels.IMPORT_AUTHOR else vote.author
-            cast[stories[vote.item_id][1]][voter] = vote
+        # An import's rows are each a voter of their own; a reader's later vote replaces their earlier one.
+        voter = vote.item_id if vote.author == labels.IMPORT_AUTHOR else vote.author
+        cast[stories[vote.item_id][1], original.get(vote.item_id)][voter] = vote
     found = []
     for by_voter in cast.values():
         if label := labels.settle(by_voter.values()):
@@ -72,13 +78,12 @@ def judgements(connection: Connection) -> list[Judgement]:
 
 
 def training_set(connection: Connection, judged: Sequence[Judgement], with_vectors: bool) -> tuple[Items, Labels]:
-    """The judged items in their order, which must be prepared, and then a sample of other recent stories."""
+    """The judged items in their order, which must be prepared, and then a sample of recent ones, without reprints."""
     judged_ids = [judgement.item_id for judgement in judged]
-    recent = np.random.default_rng(0).permutation(scores.newest_ids(connection, SAMPLED_FROM))[: 3 * SAMPLE].tolist()
-    stories = scores.stories_of(connection, sorted({*judged_ids, *recent}))
-    taken = {stories[item_id][1] for item_id in judged_ids}
-    others = {stories[item_id][1]: item_id for item_id in recent if stories[item_id][1] not in taken}
-    items = load_items(connection, judged_ids + sorted(list(others.values())[:SAMPLE]), with_vectors)
+    recent = np.setdiff1d(scores.newest_ids(connection, SAMPLED_FROM), judged_ids)
+    sample = sorted(np.random.default_rng(0).permutation(recent)[:SAMPLE].tolist())
+    original, stories = originals(connection, judged_ids + sample), scores.stories_of(connection, judged_ids)
+    items = load_items(connection, judged_ids + [key for key in sample if original.get(key) == key], with_vectors)
     now = clock.now()
     return items, Labels(
         np.arange(len(judged)),
@@ -91,7 +96,8 @@ def training_set(connection: Connection, judged: Sequence[Judgement], with_vecto
 def read_interests(home: Home, sentences: Sequence[str], with_vectors: bool) -> Interests:
     from pipeline.text import Matcher, detect_language, readable_terms
 
-    languages, matcher = home.settings.languages, Matcher(home.settings.competitors)
+    # Interests are often in English, whatever the languages that are searched.
+    languages, matcher = [*home.settings.languages, "en"], Matcher(home.settings.competitors)
     words: dict[str, str] = {}
     for sentence in sentences:
         words |= readable_terms(sentence, detect_language(sentence, languages), matcher)

@@ -3,11 +3,15 @@
 import re
 from functools import cached_property, lru_cache
 
+import regex
+
 from pipeline.text import readable_terms, terms
+from pipeline.text.characters import KATAKANA
 
 CHARACTERS_READ = 12_000
 MOST_TRIES = 8
 _WORD = re.compile(r"[^\W_]+")
+_JAPANESE_WORD = regex.compile(rf"\p{{Han}}{{1,8}}|[{KATAKANA}]+")  # hiragana between them are endings and particles
 
 
 class Spelling:
@@ -28,6 +32,14 @@ class Spelling:
             if word and whole and (word[0].lower() == term or _terms(word[0], self.language) == [term]):
                 return word[0]
         return self._all.get(term, term)
+
+    def whole(self, term: str) -> str:
+        """As `of`, but a pair of Japanese characters becomes the longest word that it touches."""
+        word = self.of(term)
+        if self.language != "ja" or len(term) != 2 or (start := self.text.find(term)) < 0:
+            return word
+        near = _JAPANESE_WORD.finditer(self.text, max(0, start - 20), start + 20)
+        return max((each[0] for each in near if each.start() < start + 2 and each.end() > start), key=len, default=word)
 
     @cached_property
     def _all(self) -> dict[str, str]:

@@ -91,10 +91,12 @@ def written(connection: Connection, item_ids: Sequence[int], characters: int) ->
 
 
 def unvoted_by_doubt(connection: Connection, newest: int) -> list[Row]:
-    """The newest scored items whose development has no vote, those nearest to an even chance first."""
+    """The newest scored items about a competitor, or imported, whose development has no vote; most doubtful first."""
     last = connection.scalar(select(func.max(scores.c.item_id))) or 0
     recent = select(*prepared.c["item_id", "story", "development", "language"], scores.c.score)
     recent = recent.join(scores, scores.c.item_id == prepared.c.item_id).where(prepared.c.item_id > last - newest)
+    named = select(1).where(mentions.c.item_id == items.c.id).exists()
+    recent = recent.join(items, items.c.id == prepared.c.item_id).where(named | (items.c.mailing == "imported"))
     votes = labels.standing().subquery()
     voted = set(connection.scalars(select(prepared.c.development).join(votes, votes.c.item_id == prepared.c.item_id)))
     rows = connection.execute(recent.order_by(func.abs(scores.c.score - 0.5), prepared.c.item_id.desc())).all()

@@ -118,17 +118,24 @@ def test_any_few_documents_and_labels_give_probabilities(texts, recipe):
     assert ((scores > 0) & (scores < 1)).all()
 
 
-@given(st.lists(st.tuples(st.floats(-5, 8), st.booleans()), max_size=30))
+@given(st.lists(st.tuples(st.floats(-5, 8), st.booleans()), min_size=1, max_size=30))
 def test_calibration_never_reverses_the_order(pairs):
     sums, relevant = np.array([s for s, _ in pairs]), np.array([r for _, r in pairs], bool)
-    assert calibrate(sums, relevant, np.ones(len(pairs)))[0] > 0
+    assert calibrate(sums, relevant, np.ones(len(pairs)), np.zeros(0))[0] > 0
 
 
 def test_calibration_recovers_the_true_curve_from_wrong_labels():
     rng = np.random.default_rng(0)
     sums = rng.normal(size=5000)
     given = (rng.random(5000) < chance(3 * (sums - 1))) ^ (rng.random(5000) < 0.1)
-    assert calibrate(sums, given, np.ones(5000)) == pytest.approx((3, 1, 0.1), rel=0.15)
+    assert calibrate(sums, given, np.ones(5000), np.zeros(0)) == pytest.approx((3, 1, 0.1), rel=0.15)
+    assert calibrate(sums, given, np.ones(5000), np.full(5000, -2.0)) == pytest.approx((3, 1, 0.1), rel=0.15)
+
+
+def test_the_threshold_holds_when_every_relevant_story_has_had_its_vote():
+    rows = np.union1d(np.flatnonzero(truth(KNOWN)), range(100))
+    outcome = fit(DOCUMENTS, Labels.of(rows, truth(KNOWN)[rows]), INTERESTS, Recipe())
+    assert outcome.ranker.threshold > 0.4 and quality(outcome)[1] > 0.9
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), min_size=1, max_size=40))

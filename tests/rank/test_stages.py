@@ -1,17 +1,20 @@
 import json
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from pipeline import clock
 from pipeline.errors import UsageError
 from pipeline.prepare import prepare
-from pipeline.rank.explain import closeness, explain
-from pipeline.rank.inputs import judgements
+from pipeline.rank.explain import clear_interest, closeness, explain
+from pipeline.rank.inputs import judgements, read_interests
 from pipeline.rank.score import score
+from pipeline.rank.spelling import Spelling
 from pipeline.rank.train import train
 from pipeline.rank.versions import list_models, model_status, pin_model
 from pipeline.store import labels, models, state
+from pipeline.store.tables.prepared import prepared
 from tests.support.rank import SUBJECTS, labelled, news, ranked, share
 
 NEWS = news(200)
@@ -91,6 +94,22 @@ def test_reprints_count_once_and_the_majority_settles_a_conflict(make_home):
         assert [judgement.relevant for judgement in judgements(connection)] == [True]
 
 
+def test_imported_reports_of_one_development_count_apart_until_a_reader_votes_on_it(make_home):
+    home = make_home()
+    home.add(*labelled(NEWS[:3], "prices"))
+    prepare(home)
+    with home.db.write() as connection:
+        connection.execute(prepared.update().values(story=1, development=1))
+        assert [judgement.relevant for judgement in judgements(connection)] == [False, True, False]
+        labels.add(connection, "ann@example.com", [(1, labels.Verdict.NOT_RELEVANT)])
+        assert [judgement.relevant for judgement in judgements(connection)] == [False]
+
+
+@pytest.mark.parametrize(("pair", "word"), [("の新", "新型"), ("カメ", "カメラ"), ("AI", "AI")])
+def test_japanese_reasons_are_whole_words(pair, word):
+    assert Spelling("AIカメラの新型を発表", "", "ja").whole(pair) == word
+
+
 def test_a_passing_mention_ranks_below_a_story_about_the_competitor(make_home):
     home = make_home()
     filler = "It was a long day in the old town by the sea. " * 12
@@ -112,6 +131,21 @@ def test_reasons_are_words_as_the_item_wrote_them(make_home):
     assert sorted(sorted(item["reasons"]) for item in ranked(home)[:2]) == [["Contracts", "won"], ["企業買収"]]
     near = closeness(home, [1, 11], ["winning a contract"])
     assert near == {1: 0, 11: 1}
+
+
+@pytest.mark.parametrize(
+    ("interest", "terms"), [("Workers go on strike", ["worker", "strike"]), ("Die Preise steigen", ["preis", "steig"])]
+)
+def test_interests_are_read_in_english_or_in_a_searched_language(make_home, interest, terms):
+    assert read_interests(make_home(languages=["de"]), [interest], with_vectors=False).terms == terms
+
+
+@pytest.mark.parametrize(
+    ("near", "named"),
+    [([0.1, 0.3], "prices"), ([0.27, 0.28], None), ([0.5, 0.49], "orders"), ([0.15, -0.2], None), ([], None)],
+)
+def test_an_interest_is_named_only_when_the_match_is_clear(near, named):
+    assert clear_interest(["orders", "prices"], np.array(near)) == named
 
 
 def test_a_clearly_worse_model_is_refused(make_home):
@@ -185,3 +219,4 @@ def test_english_labels_rank_other_languages(make_home):
     best = [item for item in ranked(home) if item["relevant"] is None][:2]
     assert {item["title"] for item in best} == set(foreign[:2])
     assert all(item["reasons"][0].startswith("like “") for item in best)
+    assert not any(item["title"] in reason for item in home.exported() for reason in item["reasons"])
