@@ -4,31 +4,15 @@ HOME comes from `python -m benchmarks.archive`. It is changed: labels are added,
 """
 
 import argparse
-import os
 import random
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.cost import command_cost
 from pipeline.home import Home
 from pipeline.store import labels, models, prepared, scores
 from pipeline.store.labels import Verdict
-
-NEW_ITEMS = 2000
-
-
-def timed(home: Home, command: str, what: str) -> None:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "vedette", "--home", home.path, command], stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{command} failed"
-    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    print(f"{what} | {seconds:.1f} s | {cpu:.1f} s of CPU | {usage.ru_maxrss / 1024:.0f} MB", flush=True)
 
 
 def add_labels(home: Home, count: int) -> None:
@@ -50,9 +34,7 @@ if __name__ == "__main__":
     add_labels(home, options.labels)
     with home.db.read() as connection:
         size = models.prepared_count(connection)
-    timed(home, "train", f"train, {options.labels:,} labels among {size:,} items")
-    timed(home, "score", f"score, all {size:,} items")
-    with home.db.write() as connection:
-        prepared.forget_scores(connection, scores.newest_ids(connection, NEW_ITEMS))
-    timed(home, "score", f"score, {NEW_ITEMS:,} new items")
-    timed(home, "score", "score, nothing new")
+    print(f"Among {size:,} items | time | CPU | memory")
+    print(f"train, {options.labels:,} labels", command_cost(home, "train"), sep=" | ", flush=True)
+    scoring = command_cost(home, "score")
+    print("score, everything", scoring, f"{size / scoring.seconds:,.0f} items a second", sep=" | ")

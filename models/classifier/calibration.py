@@ -9,6 +9,8 @@ SLOPE, SLOPE_DOUBT = 1.6, 0.5  # the doubt is on its logarithm
 MIDPOINT, MIDPOINT_DOUBT = 1.4, 0.7
 WRONG_RATES = np.array([0.003, 0.02, 0.05, 0.1, 0.15, 0.2])
 WRONG_RATE_COST = 15.0  # in log likelihood, for each unit of the rate
+PRESUMED_WEIGHT = 0.3  # beside a label; they are picked from the bottom, so in full they would pull the curve down
+MOST_RELEVANT = 4  # for each other label; more come from an import of picks, which shows no rate
 
 
 def calibrate(
@@ -20,7 +22,11 @@ def calibrate(
     """
     levels, level_of = np.unique(np.round(np.concatenate([sums, presumed]) * 20) / 20, return_inverse=True)
     yes, no = (np.bincount(level_of[: len(sums)], weights * side, len(levels)) for side in (relevant, ~relevant))
-    unvoted = weights.mean() * np.bincount(level_of[len(sums) :], minlength=len(levels))
+    trust = min(1, MOST_RELEVANT * no.sum() / yes.sum()) if yes.any() else 1
+    yes, unvoted = (
+        trust * yes,
+        trust * PRESUMED_WEIGHT * weights.mean() * np.bincount(level_of[len(sums) :], minlength=len(levels)),
+    )
     slopes, midpoints = SLOPE * np.exp(np.linspace(-2, 2, 41)), np.linspace(-3, 5, 81)
     true = chance(slopes[:, None, None] * (levels - midpoints[:, None]))
     seen = [wrong + (1 - 2 * wrong) * true for wrong in WRONG_RATES]

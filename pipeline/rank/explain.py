@@ -92,7 +92,7 @@ def clear_interest(interests: Sequence[str], closeness: np.ndarray) -> str | Non
     """The closest. Any company news is a little close to every interest, so a weak match must also stand out."""
     second, first = np.sort([0, 0, *closeness])[-2:]
     clear = first >= 2 * CLOSE or (first >= CLOSE and first - second >= AHEAD)
-    return interests[closeness.argmax()] if clear else None
+    return interests[int(closeness.argmax())] if clear else None
 
 
 def _worded(contributions: Sequence[tuple[float, bool, str]], spelling: Spelling) -> list[str]:

@@ -84,7 +84,8 @@ def test_with_no_labels_it_finds_the_words_that_go_with_the_interests():
 
 def test_relevant_labels_alone_will_do():
     rows = np.flatnonzero(truth(KNOWN))[:30]
-    assert quality(fit(DOCUMENTS, Labels.of(rows, [True] * 30), INTERESTS, Recipe()))[0] > 0.8
+    precision, f1 = quality(fit(DOCUMENTS, Labels.of(rows, [True] * 30), INTERESTS, Recipe()))
+    assert precision > 0.8 and f1 > 0.8
 
 
 def test_a_tenth_of_the_labels_may_be_wrong():
