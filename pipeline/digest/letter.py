@@ -4,21 +4,18 @@ import hashlib
 from binascii import b2a_qp
 from dataclasses import dataclass
 from email.message import EmailMessage
-from functools import cache
-
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from pipeline.digest.edition import Edition
 from pipeline.digest.wording import Wording
 from pipeline.extracts import shorten
-from pipeline.formats import plural
 from pipeline.home import Home
-from pipeline.languages import direction
 from pipeline.mail import compose
 from pipeline.signing import sign
+from pipeline.templating import environment
 
 LIMIT_BYTES = 95_000  # both parts as they travel, with room for headers. Gmail clips at about 102 KB
 SUBJECT_LENGTH = 160
+TEMPLATES = environment("pipeline.digest")
 
 
 @dataclass(frozen=True)
@@ -31,22 +28,9 @@ class Letter:
         return len(b2a_qp((self.html + self.text).replace("\n", "\r\n").encode())) <= LIMIT_BYTES
 
 
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=select_autoescape(),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(direction=direction, plural=plural)
-    return templates
-
-
 def write(edition: Edition, say: Wording, unsubscribe: str | None = None) -> Letter:
     values = {"edition": edition, "say": say, "unsubscribe": unsubscribe}
-    return Letter(*(_templates().get_template(name).render(values) for name in ("digest.html", "digest.txt")))
+    return Letter(*(TEMPLATES.get_template(name).render(values) for name in ("digest.html", "digest.txt")))
 
 
 def unsubscribe_link(home: Home, say: Wording, email: str) -> str:
