@@ -6,7 +6,9 @@ import io
 import json
 import re
 import resource
+import zipfile
 
+import openpyxl
 import pypdf
 import pytest
 
@@ -94,6 +96,26 @@ def test_a_file_over_its_limit(make_home, words, limit):
     with (path := (home := make_home()).path / "large").open("wb") as file:
         file.truncate(limit * MB + 1)  # a hole, which takes no room
     assert f"limit of {limit} MB" in capped(home, *words, path, status=2).stderr
+
+
+def test_the_largest_opml(make_home):
+    path = (home := make_home()).path / "feeds.opml"
+    path.write_text('<opml><outline text="A" xmlUrl="https://a.example/feed"/>'.ljust(20 * MB, "x"))
+    capped(home, "sources", "import", path)
+    assert "https://a.example/feed" in (home.path / "vedette.toml").read_text()
+
+
+def test_a_workbook_that_unpacks_to_too_much(make_home):
+    path = (home := make_home()).path / "small.xlsx"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book, book.open("sheet", "w") as part:
+        part.writelines([bytes(MB)] * 301)
+    assert "unpacked, than the limit of 300 MB" in capped(home, "import", path, status=2).stderr
+
+
+def test_a_text_that_is_too_long_for_a_workbooks_cell(make_home):
+    (home := make_home()).add({"text": "x" * 32_768})
+    capped(home, "export", "--output", home.path / "all.xlsx")
+    assert openpyxl.load_workbook(home.path / "all.xlsx").active["C2"].value == "x" * 32_767
 
 
 @pytest.mark.timeout(1800)

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
 
 from sqlalchemy import Engine, event
 
@@ -25,14 +26,17 @@ FORKS.set_forkserver_preload(
 
 
 def _as_command(words, environment, log, statements, held_at, parent):
+    turn = threading.Lock()  # the server has threads, and all of them are held
+
     def count(statement):
         if "advisory" in statement or statement.startswith("SET "):  # PostgreSQL's locks outlast the work
             return
-        if statements.value or statement.startswith(FIRST_COUNTED):
-            statements.value += 1
-        if statements.value == held_at:
-            parent.send("held")
-            parent.recv()
+        with turn:
+            if statements.value or statement.startswith(FIRST_COUNTED):
+                statements.value += 1
+            if statements.value == held_at:
+                parent.send("held")
+                parent.recv()
 
     event.listen(Engine, "before_cursor_execute", lambda _connection, _cursor, statement, *_: count(statement))
     event.listen(Engine, "commit", lambda _: count("COMMIT"))
