@@ -17,6 +17,7 @@ CANDIDATES = 4  # by words, and as many by meaning
 ROWS_AT_ONCE = 8192
 SUBJECT = 0.5  # the prominence from which a report is about a competitor
 LEAST_WORDS, LEAST_MEANING = 0.08, 0.55  # for a candidate
+FORM = 0.55  # the share of words from which two reports with other particulars are one form, filled in twice
 COPY = 0.4  # the least margin of a headline and the article that it heads
 
 
@@ -112,6 +113,7 @@ class Likeness:
         usual, stricter = (short + (long - short) * length for short, long in (cuts.usual, cuts.same_competitor))
         cut = np.where(same_subject, stricter, usual)
         margin = product(self.words, self.words)
+        same_wording = margin > FORM
         if reports.vectors is not None:
             cosines = reports.vectors[these] @ reports.vectors[those].T
             margin = margin / 2 + cosines * np.where(
@@ -122,7 +124,8 @@ class Likeness:
         shared = product(self.particulars, self.particulars)
         margin += cuts.shared_particular * (1 - length) * (same_subject & (shared > 0))
         heard = (product(self.particulars, self.words) > 0) | (product(self.words, self.particulars) > 0)
-        margin -= cuts.other_particulars * (np.logical_and(*pairs(reports.frames != 0)) & same_language & ~heard)
+        other_particulars = np.logical_and(*pairs(reports.frames != 0)) & same_language & ~heard
+        margin -= cuts.other_particulars * other_particulars
 
         same_headline = np.equal(*pairs(reports.headlines)) & (reports.headlines[these, None] != 0)
         copy = same_headline & ((length < 1) | np.logical_or(*pairs(reports.aggregated)))
@@ -130,7 +133,7 @@ class Likeness:
         # One form filled in twice: "opens a plant in Poland", "opens a plant in Mexico".
         same_frame = np.equal(*pairs(reports.frames)) & (reports.frames[these, None] != 0)
         counts = np.diff(self.particulars.indptr)
-        margin[same_frame & (shared < np.maximum(*pairs(counts)))] = NEVER
+        margin[(same_frame & (shared < np.maximum(*pairs(counts)))) | (same_wording & other_particulars)] = NEVER
         less, more = np.minimum(*pairs(self.prominence)), np.maximum(*pairs(self.prominence))
         margin[((less >= SUBJECT) & ~same_subject) | ((less == 0) & (more == 1) & ~copy)] = NEVER
         return margin

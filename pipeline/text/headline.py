@@ -5,19 +5,21 @@ from functools import cache
 from importlib.resources import files
 
 import regex
+from babel import Locale
 
 from pipeline.text.characters import PAIRED, SPACED, unaccented
 from pipeline.text.stems import is_common_word, stop_words
 from pipeline.text.words import COMPETITOR, terms_around
 
 REVERSALS = 3  # the first stages in stages.toml
+CASELESS = ("ar", "he", "ja", "ko", "th", "zh")
 
 _WORDS = regex.compile(rf"\d+(?:[.,]\d+)+|{SPACED}+", regex.V1)
 _UNSPACED = regex.compile(f"[{PAIRED}]")
 
 
 def particulars(headline: str, headline_terms: list[str], language: str) -> set[str]:
-    """The terms that say which one is meant: numbers, and names as far as capitals tell them."""
+    """The terms that say which one is meant: numbers, and names as far as capitals tell them, or else countries."""
     words = _WORDS.findall(headline)
     long_words = [word for word in words if len(word) > 3 and word.isalpha()]
     capitals_tell = language != "de" and (
@@ -31,6 +33,8 @@ def particulars(headline: str, headline_terms: list[str], language: str) -> set[
         if len(words) > 1 and words[-1] in capitals and words[-2].lower() in stop_words(language):
             chosen.append(words[-1])
     chosen += [word for word in words if not word.isalpha() and any(map(str.isdigit, word))]
+    if language in CASELESS:
+        chosen += [country for country in _countries(language) if country in headline]
     return set(terms_around(" ".join(chosen), language, ())) & set(headline_terms) - {COMPETITOR}
 
 
@@ -41,6 +45,11 @@ def stage_of(headline: str, language: str) -> int:
     stages = (stage for code in dict.fromkeys((language, "en")) for stage in enumerate(_cues(code), 1))
     number = next((number for number, cues in stages if cues.search(plain)), 0)
     return -number if number <= REVERSALS else number
+
+
+@cache
+def _countries(language: str) -> list[str]:
+    return list(Locale(language).territories.values())
 
 
 @cache
