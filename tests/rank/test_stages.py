@@ -14,6 +14,7 @@ from pipeline.rank.spelling import Spelling
 from pipeline.rank.train import train
 from pipeline.rank.versions import list_models, model_status, pin_model
 from pipeline.store import labels, models, state
+from pipeline.store.prepared import forget_scores
 from pipeline.store.tables.prepared import prepared
 from tests.support.rank import SUBJECTS, labelled, news, ranked, share
 
@@ -45,6 +46,16 @@ def test_from_interests_to_votes_and_then_only_what_is_new(home):
     home.add(*news(5, seed=1))
     prepare(home)
     assert score(home).counts == {"scored": 5}
+
+
+def test_scores_do_not_depend_on_the_batches(home, monkeypatch):
+    home.add(*NEWS)
+    whole = {item["url"]: item["score"] for item in ranked(home)}
+    with home.db.write() as connection:
+        forget_scores(connection, range(1, 201))
+    monkeypatch.setattr("pipeline.rank.score.BATCH", 30)
+    assert score(home).counts == {"scored": 200}
+    assert {item["url"]: item["score"] for item in home.exported()} == pytest.approx(whole, abs=1e-5)
 
 
 def test_new_interests_retrain(make_home):
