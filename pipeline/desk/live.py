@@ -5,6 +5,8 @@ import logging
 from contextlib import suppress
 from threading import Lock
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from pipeline.desk.access import forget_removed_users
 from pipeline.desk.listing import Filters, list_stories
 from pipeline.desk.searching import search
@@ -12,6 +14,7 @@ from pipeline.errors import UsageError, VedetteError
 from pipeline.home import Home
 from pipeline.rank.keywords import learned_keywords
 from pipeline.readers import LOCAL
+from pipeline.runs import describe
 from pipeline.settings import FILE_NAME, load_settings
 from pipeline.store import state
 
@@ -58,6 +61,6 @@ def warm_up(home: Home) -> None:
             learned_keywords(home)
             if home.settings.model.meaning:
                 search(home, LOCAL, home.settings.interests[0], "meaning", 1)
-    except VedetteError as error:
-        log.warning("%s", error)
+    except (VedetteError, SQLAlchemyError) as error:
+        log.warning("%s", describe(error))
     gc.freeze()  # or every full collection walks all of that again, and holds up a page for a tenth of a second
