@@ -25,6 +25,11 @@ def all_sources(settings: Settings) -> list[Source]:
     return list(found.values())
 
 
+def credit_lines(settings: Settings) -> list[str]:
+    """What the services' terms ask to be said wherever their results are passed on."""
+    return list(dict.fromkeys(source.credit for source in settings.sources if source.credit))
+
+
 def chosen_sources(settings: Settings, names: list[str] | None) -> list[Source]:
     sources = {source.name.casefold(): source for source in all_sources(settings)}
     if unknown := [name for name in names or [] if name.casefold() not in sources]:

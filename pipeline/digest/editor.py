@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 
 from pipeline import clock
+from pipeline.collect.roster import credit_lines
 from pipeline.digest.candidates import LONGEST_GAP, Candidate, Period, gather, period, untold
 from pipeline.digest.choice import choose
 from pipeline.digest.edition import Edition, Entry, Hiring
@@ -77,7 +78,7 @@ class Editor:
             held_back=sum(candidate.new and candidate.item_id not in placed for candidate in candidates),
             notices=self.coverage.notices(reader.competitors) + (waiting if unranked else []),
             spikes=self._spikes(span, reader),
-            credits=self.coverage.credits(),
+            credits=credit_lines(self.home.settings),
         )
 
     def translated(self, edition: Edition) -> Edition:

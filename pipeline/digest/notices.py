@@ -41,9 +41,6 @@ class Coverage:
             notices.append(f"Not collected for over {LONG_UNREAD.days} days: {_listed(unread)}.")
         return notices
 
-    def credits(self) -> list[str]:
-        return list(dict.fromkeys(source.credit for source in self.sources.values() if source.credit))
-
 
 def _listed(names: list[str]) -> str:
     more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""

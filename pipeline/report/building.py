@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from heapq import nlargest
 
+from pipeline.collect.roster import credit_lines
 from pipeline.formats import plural
 from pipeline.home import Home
 from pipeline.languages import reads
@@ -62,6 +63,7 @@ class Report:
     compared_on: list[str]
     not_compared: list[str]
     outages: list[str]
+    credits: list[str]
     untranslated: bool  # it shows a headline that the reader cannot read
 
 
@@ -133,6 +135,7 @@ def build_report(home: Home, period: Period, languages: Sequence[str] = (), tran
         compared_on=sorted(steady),
         not_compared=sorted((fetched | _sources(counted) | _sources(earlier)) - steady),
         outages=coverage.outages(period) + waiting,
+        credits=credit_lines(home.settings),
         untranslated=any(not (story.translated_title or reads(languages, story.language)) for story in loaded),
     )
 

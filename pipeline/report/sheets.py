@@ -31,7 +31,7 @@ def tables(home: Home, report: Report) -> dict[str, Table]:
         [theme.name, len(theme.stories), [name for name, _ in by_competitor(theme.stories).most_common()]]
         for theme, _ in report.themes
     ]
-    notes = [f"Relevant stories, {report.period}.", comparison(report), *report.outages]
+    notes = [f"Relevant stories, {report.period}.", comparison(report), *report.outages, *report.credits]
     return {
         "Competitors": (
             ["competitor", "stories", "share_percent", "compared_now", "compared_before", "change_percent"],

@@ -23,6 +23,16 @@ def with_news(home):
     return publish(home, news("Norvane wins an order", 20), news("Quillon cuts prices", 21), news("Quillon hires", -3))
 
 
+def test_a_mailed_report_credits_gdelt_in_each_form(make_home, mailbox, site):
+    home = mailing(make_home(), mailbox, sources=[{"name": "news", "type": "gdelt", "base_url": site.url}])
+    with_news(home)
+    home.run("report", "--since", "2027-03-01", "--mail-to", "boss@example.com")
+    (mail,) = mailbox.messages
+    files = {part.get_filename().rpartition(".")[2]: part.get_payload(decode=True) for part in mail.iter_attachments()}
+    cells = str([list(sheet.values) for sheet in load_workbook(BytesIO(files["xlsx"]))])
+    assert all("www.gdeltproject.org" in form for form in (html_of(mail), text_of(mail), files["html"].decode(), cells))
+
+
 def test_the_command_prints_writes_and_mails(make_home, mailbox, tmp_path):
     home = mailing(make_home(), mailbox)
     order, *_ = with_news(home)
