@@ -37,4 +37,6 @@ if __name__ == "__main__":
     print(f"Among {size:,} items | time | CPU | memory")
     print(f"train, {options.labels:,} labels", command_cost(home, "train"), sep=" | ", flush=True)
     scoring = command_cost(home, "score")
+    with home.db.read() as connection:
+        assert (model := models.newest(connection)) and model.accepted, "nothing was rescored: the model was refused"
     print("score, everything", scoring, f"{size / scoring.seconds:,.0f} items a second", sep=" | ")

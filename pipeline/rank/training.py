@@ -15,9 +15,9 @@ from models.classifier.weights import FIELDS
 from pipeline import clock
 from pipeline.home import Home
 from pipeline.rank.inputs import MOST_LABELS, Judgement, judgements, read_interests, recipe_of, training_set
-from pipeline.rank.stored import Check, load_lineage, load_model
+from pipeline.rank.stored import Check, StoredModel, load_lineage, load_model
 from pipeline.rank.versions import encoder_in_use, settings_hash
-from pipeline.store import models, state
+from pipeline.store import models, scores, state
 
 FEWEST_TO_COMPARE, FEWEST_A_CLASS = 20, 3  # labels that the last model has not seen
 KEPT = {"ranker": 30, "check": 30, "lineage": 3}  # versions; figures are kept for good
@@ -44,6 +44,7 @@ def train_version(home: Home) -> dict[str, int]:
         alike = last and (last.recipe, last.encoder) == (recipe.name, encoder)
         lineage = load_lineage(connection, last.version) if last and alike else None
         rival = load_model(connection, last.version) if last and last.settings == settings else None
+        fresh = _new_to(connection, rival, judged) if rival else np.zeros(len(judged), bool)
 
     interests = read_interests(home, home.settings.interests, bool(encoder))
     outcome = fit(items.documents, labels, interests, recipe, lineage)
@@ -54,7 +55,6 @@ def train_version(home: Home) -> dict[str, int]:
     figures = _figures(outcome, check, home.settings.digest.length)
 
     accepted = True
-    fresh = np.array([bool(last and judgement.last_vote > last.last_vote) for judgement in judged], bool)
     if rival and last and last.trained and _enough_to_compare(relevant := labels.relevant[fresh]):
         ours, theirs = outcome.unseen[fresh], rival.ranker.probabilities(items.documents.take(labels.rows[fresh]))
         accepted = not metrics.clearly_worse(relevant, ours, theirs)
@@ -68,6 +68,14 @@ def train_version(home: Home) -> dict[str, int]:
     with home.db.write() as connection:
         _expire(connection, models.add(connection, row, packed))
     return {"models": 1, "labels": len(labels)}
+
+
+def _new_to(connection: Connection, model: StoredModel, judged: Sequence[Judgement]) -> np.ndarray:
+    """Which are of developments that it has not learned from. On a repeated vote it would win by memory."""
+    learned = model.check.item_ids.tolist()
+    stories = scores.stories_of(connection, sorted({*learned, *(judgement.item_id for judgement in judged)}))
+    known = {stories[item_id][1] for item_id in learned if item_id in stories}
+    return np.array([stories[judgement.item_id][1] not in known for judgement in judged], bool)
 
 
 def _enough_to_compare(relevant: np.ndarray) -> bool:

@@ -172,6 +172,16 @@ def test_a_clearly_worse_model_is_refused(make_home):
     assert not train(home).counts
 
 
+def test_repeated_votes_are_no_test_of_a_new_model(make_home):
+    home, verdicts = make_home(), [labels.Verdict.RELEVANT] * 30 + [labels.Verdict.NOT_RELEVANT] * 70
+    home.add(*NEWS)
+    for voter in ("ann@example.com", "bob@example.com"):  # by no pattern, so only memory gets them right
+        with home.db.write() as connection:
+            labels.add(connection, voter, enumerate(verdicts, 1))
+        ranked(home)
+    assert [model["state"] for model in list_models(home)] == ["in use", "kept"]
+
+
 def test_the_ranking_follows_voters_who_change_their_mind(make_home):
     home, start = make_home(), clock.now()
     for week, subject in enumerate(["prices"] * 4 + ["staff"]):
