@@ -12,7 +12,7 @@ from scrapers.entries import LONGEST_TEXT, LONGEST_TITLE, opening
 from scrapers.errors import Failure, Refused
 from scrapers.markup import one_line, paragraphs, parse_page
 from scrapers.messages import Article, ArticleOrder
-from scrapers.walls import is_detour, is_notice, is_wall
+from scrapers.walls import WORD, is_detour, is_notice, is_wall
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -49,8 +49,10 @@ def _page(page: str, order: ArticleOrder, zone: tzinfo) -> Article:
     text = _extract(tree, fast=True)
     if len(text) < SURE_LENGTH:
         text = max(text, _extract(parse_page(page), fast=False), key=len)
+    # A sketchy entry's headline may be a mere piece of its address, which no article bears out.
+    headline = title if order.sketchy and len(WORD.findall(order.headline)) < 2 else order.headline
     # A paywall's notice may stand under the real headline.
-    if is_wall(tab, text) or is_notice(tab, text.removeprefix(order.headline), order.headline):
+    if is_wall(tab, text) or is_notice(tab, text.removeprefix(headline), headline):
         raise Failure("a consent or block page stands in its place")
     return Article(text, title[:LONGEST_TITLE], published)
 

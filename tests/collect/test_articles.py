@@ -73,6 +73,7 @@ def test_a_wall_is_not_the_article(title, line):
 def test_a_short_report_on_a_notices_subject_is_an_article():
     headline, line = "Norvane raises subscription prices", "A Norvane subscription now costs €59, as prices rise."
     assert line in read(article(headline, [line]), headline=headline).text
+    assert line in read(article(headline, [line]), headline="269 detail").text
 
 
 @pytest.mark.parametrize(("kind", "body"), [("application/json", '{"error": "none here"}'), ("", "PK\3\4\0\0 data")])
