@@ -4,16 +4,19 @@ import sys
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from models.metrics import average_precision
 from pipeline.errors import UsageError
 from pipeline.exchange.exporting import exported_items
 from pipeline.home import Home
 from pipeline.leads.marks import list_leads
 from pipeline.report.editing import PINNED, mark_of
 from tests.support.homes import COMMAND
+from vedette.demo.news import all_pieces
 from vedette.demo.script import mailed_today
-from vedette.demo.stage import new_home
+from vedette.demo.stage import new_home, second_day
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,11 +32,12 @@ def test_the_demo_runs_two_days_and_learns(tmp_path):
     home = Home(tmp_path / "vedette-demo")
     items = list(exported_items(home))
     assert len(items) > 250 and len({item["language"] for item in items}) >= 5
-
-    def score(words):
-        return max(item["score"] for item in items if words in item["title"])
-
-    assert score("Norvane signs deal") > 0.5 > score("junior football cup")
+    truth = {piece.title: piece.relevant for piece in all_pieces(second_day(home)).values()}
+    voted = {item["story"] for item in items if item["relevant"] is not None}
+    unseen = [item for item in items if item["competitors"] and item["story"] not in voted and item["title"] in truth]
+    scores, relevant = np.array([item["score"] for item in unseen]), np.array([truth[item["title"]] for item in unseen])
+    assert average_precision(relevant, scores[None])[0] > 0.95
+    assert np.median(scores[relevant]) > 0.5 > np.median(scores[~relevant])
     (update,) = (story for story in mailed_today(home) if story.is_update)
     assert "signs deal" in update.title and mark_of(home, update.development)[0] == PINNED
     assert [lead.party in lead.story.title for lead in list_leads(home, ["en"])] == [True, True]
