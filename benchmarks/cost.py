@@ -44,7 +44,9 @@ def cost(*command: str | Path) -> Cost:
 
 
 def command_cost(home: Home, *words: str | Path) -> Cost:
-    return cost(sys.executable, "-m", "vedette", "--home", home.path, *words)
+    taken = cost(sys.executable, "-m", "vedette", "--home", home.path, *words)
+    print(*words, "|", taken, file=sys.stderr)  # a whole run is long
+    return taken
 
 
 def _children_cpu() -> float:

@@ -120,4 +120,5 @@ def measure(home: Home) -> dict[str, float]:
                 client.request(method or "GET", address.format(**fields), **body if method else {}).raise_for_status()
                 times.append(1000 * (time.perf_counter() - started))
             found[name] = float(np.percentile(times[WARM_UP:], 95))
+            print(f"{name} | {found[name]:.0f} ms", file=sys.stderr)
     return found
