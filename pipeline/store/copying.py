@@ -64,6 +64,7 @@ def load(database: Database, dumped: Database) -> None:
         if database.file:
             with closing(sqlite3.connect(database.file, BUSY_TIMEOUT_SECONDS)) as live:
                 source.backup(live)
+                live.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log stays as large as the database
             return
         with database.write() as target:
             names = ", ".join(f'"{each.name}"' for each in metadata.sorted_tables)

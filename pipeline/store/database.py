@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -103,13 +104,18 @@ def insert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 
 def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
     """Inserts the rows; where one's primary key exists, its given columns are replaced."""
-    if rows:
-        statement = insert(connection, table)
-        keys = table.primary_key.columns.keys()
-        if changes := {name: statement.excluded[name] for name in rows[0] if name not in keys}:
-            connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
-        else:
-            connection.execute(statement.on_conflict_do_nothing(), rows)
+    if not rows:
+        return
+    statement, keys = insert(connection, table), table.primary_key.columns.keys()
+    if changes := {name: statement.excluded[name] for name in rows[0] if name not in keys}:
+        statement = statement.on_conflict_do_update(index_elements=keys, set_=changes)
+    else:
+        statement = statement.on_conflict_do_nothing()
+    if connection.dialect.name == "sqlite":
+        connection.execute(statement, rows)
+    else:  # Only with RETURNING does SQLAlchemy send many rows at once; and then no key may come twice.
+        last_of_each = dict(zip(map(itemgetter(*keys), rows), rows, strict=True))
+        connection.execute(statement.returning(table.c[keys[0]]), list(last_of_each.values()))
 
 
 def batches(values: Sequence[T], size: int = IDS_PER_QUERY) -> Iterator[Sequence[T]]:

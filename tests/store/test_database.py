@@ -3,10 +3,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import event
 
 from pipeline.errors import VedetteError
 from pipeline.runs import last_runs, recording
 from pipeline.store import state
+from pipeline.store.database import upsert
+from pipeline.store.tables.core import state as state_table
 from tests.support.servers import wait_until
 
 HOLD_A_RUN = """
@@ -49,6 +52,17 @@ def test_a_lock_keeps_threads_apart(home):
         list(pool.map(count, range(12)))
     with home.db.read() as connection:
         assert state.get(connection, "count") == 12
+
+
+def test_an_upsert_keeps_the_last_of_each_key_and_is_not_sent_row_by_row(home):
+    rows = [{"name": f"key {number % 1500}", "value": number} for number in range(2500)]
+    with home.db.write() as connection:
+        state.put(connection, "key 7", "older")
+        statements = []
+        event.listen(connection, "before_cursor_execute", lambda *call: statements.append(call[3]))
+        upsert(connection, state_table, rows)
+        assert home.db.file or [type(parameters) for parameters in statements] == [dict, dict]
+        assert [state.get(connection, f"key {number}") for number in (7, 999, 1499)] == [1507, 2499, 1499]
 
 
 def test_a_failed_run_keeps_its_cause_and_its_write_is_undone(home):
