@@ -13,6 +13,7 @@ from benchmarks.cost import Cost, command_cost
 from pipeline import clock
 from pipeline.store import labels, scores
 from pipeline.store.labels import Verdict
+from pipeline.store.tables.delivered import delivered, deliveries
 from tests.support.homes import ScratchHome
 from tests.support.servers import Site, rss
 
@@ -71,6 +72,9 @@ def publish(site: Site, count: int, supply: Iterator[Article]) -> list[dict]:
 
 def daily_run(home: ScratchHome, site: Site, count: int, supply: Iterator[Article]) -> dict[str, Cost]:
     home.configure(sources=publish(site, count, supply))
+    with home.db.write() as connection:  # or the day's second run would have no digest to send
+        connection.execute(delivered.delete())
+        connection.execute(deliveries.delete())
     costs = {stage: command_cost(home, stage) for stage in DAILY}
     seconds, cpu_seconds, megabytes = zip(*costs.values(), strict=True)
     return costs | {"the four together": Cost(sum(seconds), sum(cpu_seconds), max(megabytes))}
